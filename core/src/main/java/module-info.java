@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Goroutines, channels and select on a preemptive work-stealing scheduler. */
+@NullMarked
+module io.runnext {
+    requires static org.jspecify;
+    requires java.instrument;
+    requires java.management;
+
+    exports io.runnext;
+}
