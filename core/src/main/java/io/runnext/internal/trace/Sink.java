@@ -1,0 +1,42 @@
+package io.runnext.internal.trace;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** Where the generations of a trace go. One thread calls it. */
+public interface Sink {
+    /** Takes the next bytes of the current generation. The array is reused afterwards. */
+    void write(byte[] bytes, int length) throws IOException;
+
+    /** The current generation is whole. */
+    void endGeneration() throws IOException;
+
+    /** Nothing more will come, whether the trace ended or failed. */
+    void close() throws IOException;
+
+    /** Writes a trace file's contents to a stream, and closes the stream at the end. */
+    static Sink of(OutputStream out) {
+        return new Sink() {
+            private boolean begun;
+
+            @Override
+            public void write(byte[] bytes, int length) throws IOException {
+                if (!begun) out.write(TraceFormat.HEADER.getBytes(US_ASCII));
+                begun = true;
+                out.write(bytes, 0, length);
+            }
+
+            @Override
+            public void endGeneration() throws IOException {
+                out.flush();
+            }
+
+            @Override
+            public void close() throws IOException {
+                out.close();
+            }
+        };
+    }
+}
