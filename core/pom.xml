@@ -9,6 +9,11 @@
   <artifactId>runnext</artifactId>
   <description>Goroutines, channels and select on a preemptive work-stealing scheduler; also a Java agent</description>
 
+  <properties>
+    <!-- A scheduler compares threads, tasks and sentinels by identity on purpose. -->
+    <errorprone.options>-Xep:ReferenceEquality:OFF</errorprone.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.runnext</groupId>

@@ -1,5 +1,6 @@
 package io.runnext;
 
+import io.runnext.internal.channel.Conduit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +10,11 @@ import org.jspecify.annotations.Nullable;
 public final class ChannelClosedException extends IllegalStateException {
     private static final long serialVersionUID = 1;
 
-    ChannelClosedException(String message, @Nullable Throwable cause) {
+    private ChannelClosedException(String message, @Nullable Throwable cause) {
         super(message, cause);
+    }
+
+    static ChannelClosedException of(String operation, Conduit conduit) {
+        return new ChannelClosedException(operation + " closed channel", conduit.closeCause());
     }
 }

@@ -1,0 +1,2 @@
+/** The Java agent. */
+package io.runnext.internal.agent;

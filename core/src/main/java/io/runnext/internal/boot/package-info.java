@@ -1,0 +1,2 @@
+/** Starts schedulers, and holds the default one. */
+package io.runnext.internal.boot;

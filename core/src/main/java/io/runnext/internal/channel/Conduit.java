@@ -1,0 +1,366 @@
+package io.runnext.internal.channel;
+
+import io.runnext.internal.scheduler.SafePoint;
+import io.runnext.internal.scheduler.WaitQueue;
+import io.runnext.internal.scheduler.WaitReason;
+import io.runnext.internal.scheduler.Waiter;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The workings of one channel.
+ *
+ * <p><b>Locks.</b> Each end has its own, so a producer and a consumer share only the buffer. A plain send holds the
+ * inlet's and a plain receive the outlet's. Anything that involves a waiter, or closing, holds both, inlet first; so
+ * either lock is enough to read those. An unbuffered channel uses only the inlet's. Waking happens after unlocking.
+ *
+ * <p><b>Ordering.</b> A null slot is empty. A sender releases a slot that a receiver acquires, and the receiver
+ * releases the emptied slot that a later sender acquires.
+ *
+ * <p><b>The relay.</b> A send goes straight to a parked receiver. But if more are parked, later values go to the buffer
+ * until that one has resumed, and it then passes the oldest to the next. A burst into a pool of idle workers thus costs
+ * a few switches, not one per worker. Invariant: receivers wait beside a non-empty buffer only while {@code relaying}.
+ */
+public final class Conduit {
+    /** What the operations return instead of a value. */
+    public enum Status {
+        DONE,
+        WOULD_BLOCK,
+        CLOSED
+    }
+
+    /** A waiter's outcomes. */
+    static final int SERVED = 1;
+
+    static final int SHUT = 2;
+
+    /** A larger buffer starts at this size, and grows as it fills. */
+    private static final int FIRST_LENGTH = 4096;
+
+    private static final int LONGEST = Integer.MAX_VALUE - 8;
+    private static final @Nullable Object[] NO_SLOTS = {};
+    private static final AtomicLong RANKS = new AtomicLong();
+
+    /** One end's lock and position. It queues the waiters of the <i>other</i> end, whom its users must check for. */
+    private static class End extends WaitQueue {
+        int index;
+        boolean relaying;
+    }
+
+    /** Keeps the next object off this one's cache line. */
+    @SuppressWarnings("UnusedVariable")
+    private static final class PaddedEnd extends End {
+        private long p1, p2, p3, p4, p5, p6, p7;
+    }
+
+    private final int capacity;
+    private final End inlet;
+    private final End outlet;
+    private @Nullable Object[] slots;
+    private volatile boolean closed;
+    private @Nullable Throwable cause;
+    private volatile long rank;
+
+    public Conduit(int capacity) {
+        this.capacity = capacity;
+        slots = capacity == 0 ? NO_SLOTS : new Object[Math.min(capacity, FIRST_LENGTH)];
+        inlet = capacity > 1 ? new PaddedEnd() : new End();
+        outlet = capacity > 1 ? new PaddedEnd() : new End();
+    }
+
+    /** Returns false if the channel is closed. */
+    public boolean send(Object value) throws InterruptedException {
+        enter();
+        if (capacity > 0 && sendPlainly(value)) return true;
+        var self = new Waiter(value);
+        lock();
+        Object result = sendLocked(value);
+        if (result == Status.WOULD_BLOCK) senders().add(self);
+        unlock();
+        if (result != Status.WOULD_BLOCK) return finishSend(result) == Status.DONE;
+        int outcome = self.await(WaitReason.CHANNEL_SEND);
+        if (outcome == Waiter.WAITING) outcome = giveUp(self, senders(), WaitReason.CHANNEL_SEND);
+        return outcome != SHUT;
+    }
+
+    /** Returns null if the channel is closed and drained. */
+    public @Nullable Object receive() throws InterruptedException {
+        enter();
+        Object result = capacity > 0 ? receivePlainly() : null;
+        if (result != null) return result;
+        var self = new Waiter(null);
+        lock();
+        result = receiveLocked();
+        if (result == Status.WOULD_BLOCK) receivers().add(self);
+        unlock();
+        if (result != Status.WOULD_BLOCK) return result == Status.CLOSED ? null : finishReceive(result);
+        if (self.await(WaitReason.CHANNEL_RECEIVE) == Waiter.WAITING) {
+            giveUp(self, receivers(), WaitReason.CHANNEL_RECEIVE);
+        }
+        return collect(self);
+    }
+
+    /** Never blocks. It needs room on the stack, and may be called on a scheduler thread. */
+    public Status offer(Object value) {
+        if (capacity > 0 && sendPlainly(value)) return Status.DONE;
+        while (true) {
+            lock();
+            Object result = sendLocked(value);
+            boolean roomOwed = result == Status.WOULD_BLOCK && owesReceivers();
+            unlock();
+            if (!roomOwed) return finishSend(result);
+            serveReceiver(false);
+        }
+    }
+
+    /** Never blocks. Returns a value, {@link Status#WOULD_BLOCK} or {@link Status#CLOSED}. */
+    public Object poll() {
+        Object result = capacity > 0 ? receivePlainly() : null;
+        if (result != null) return result;
+        lock();
+        result = receiveLocked();
+        unlock();
+        return finishReceive(result);
+    }
+
+    /** Returns false if it was closed already. It needs room on the stack, and may be called on a scheduler thread. */
+    public boolean close(@Nullable Throwable reason) {
+        lock();
+        boolean first = !closed;
+        if (first) {
+            cause = reason;
+            closed = true;
+        }
+        unlock();
+        // Nobody joins a queue or is taken from the senders' from now on, so the waiters can go one at a time.
+        while (first) {
+            lock();
+            Waiter waiter = receivers().claimFirst();
+            Object owed = waiter != null ? take() : null;
+            if (owed != null && waiter != null) waiter.value = owed;
+            if (waiter == null) waiter = senders().claimFirst();
+            unlock();
+            if (waiter == null) break;
+            waiter.wake(owed != null ? SERVED : SHUT);
+        }
+        return first;
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public @Nullable Throwable closeCause() {
+        return closed ? cause : null;
+    }
+
+    public int capacity() {
+        return capacity;
+    }
+
+    public int size() {
+        if (capacity == 0) return 0;
+        lock();
+        int size = inlet.index - outlet.index;
+        if (size < 0 || (size == 0 && slots[outlet.index] != null)) size += slots.length;
+        unlock();
+        return size;
+    }
+
+    static void enter() throws InterruptedException {
+        SafePoint.enter();
+        if (Thread.interrupted()) throw new InterruptedException();
+    }
+
+    private boolean sendPlainly(Object value) {
+        End end = inlet;
+        end.lock();
+        boolean sent = !closed && (end.isEmpty() || end.relaying) && put(value);
+        end.unlock();
+        return sent;
+    }
+
+    private @Nullable Object receivePlainly() {
+        End end = outlet;
+        end.lock();
+        Object value = end.isEmpty() ? take() : null;
+        end.unlock();
+        return value;
+    }
+
+    /** Under both locks. Returns a status, or the receiver that has got the value; either goes to finishSend. */
+    Object sendLocked(Object value) {
+        if (closed) return Status.CLOSED;
+        Waiter receiver = inlet.relaying ? null : receivers().claimFirst();
+        if (receiver == null) return capacity > 0 ? buffer(value) : Status.WOULD_BLOCK;
+        give(receiver, value);
+        return receiver;
+    }
+
+    /** Under both locks. Returns a status, a value, or a sender that holds the value; each goes to finishReceive. */
+    Object receiveLocked() {
+        Object value = take();
+        Waiter sender = closed ? null : senders().claimFirst();
+        if (sender == null) return value != null ? value : closed ? Status.CLOSED : Status.WOULD_BLOCK;
+        if (value != null) {
+            put(valueOf(sender));
+            sender.value = value;
+        }
+        return sender;
+    }
+
+    static Status finishSend(Object result) {
+        if (result instanceof Status status) return status;
+        ((Waiter) result).wake(SERVED);
+        return Status.DONE;
+    }
+
+    static Object finishReceive(Object result) {
+        if (!(result instanceof Waiter sender)) return result;
+        Object value = valueOf(sender);
+        sender.wake(SERVED);
+        return value;
+    }
+
+    /** Takes what a woken receiver was given, null if the channel closed, and does its part in the relay. */
+    @Nullable
+    Object collect(Waiter self) {
+        if (self.marked) serveReceiver(true);
+        return self.value;
+    }
+
+    /** Under both locks. Whether a full buffer holds values that parked receivers would have taken but for the relay. */
+    boolean owesReceivers() {
+        return inlet.relaying && !receivers().isEmpty() && !isBufferEmpty();
+    }
+
+    /** Passes the oldest value to the first parked receiver, and its slot to the first parked sender. */
+    void serveReceiver(boolean endingRelay) {
+        lock();
+        if (endingRelay) inlet.relaying = false;
+        Waiter receiver = isBufferEmpty() ? null : receivers().claimFirst();
+        Object taken = receiver == null ? null : receiveLocked();
+        Waiter sender = taken instanceof Waiter waiter ? waiter : null;
+        if (receiver != null) give(receiver, sender != null ? sender.value : taken);
+        unlock();
+        if (sender != null) sender.wake(SERVED);
+        if (receiver != null) receiver.wake(SERVED);
+    }
+
+    /** Unlocked and racy: whether a receive is worth trying. */
+    boolean mayReceive() {
+        @Nullable Object[] buffer = slots;
+        int index = outlet.index;
+        return (index < buffer.length ? buffer[index] != null : !senders().isEmpty()) || closed;
+    }
+
+    /** Unlocked and racy: whether a send is worth trying. */
+    boolean maySend() {
+        @Nullable Object[] buffer = slots;
+        int index = inlet.index;
+        if (index >= buffer.length) return !receivers().isEmpty() || closed;
+        return buffer[index] == null || buffer.length < capacity || closed;
+    }
+
+    WaitQueue senders() {
+        return outlet;
+    }
+
+    WaitQueue receivers() {
+        return inlet;
+    }
+
+    void lock() {
+        inlet.lock();
+        if (capacity > 0) outlet.lock();
+    }
+
+    void unlock() {
+        if (capacity > 0) outlet.unlock();
+        inlet.unlock();
+    }
+
+    /** The order in which select locks channels. It is assigned late, so that making a channel touches nothing shared. */
+    long rank() {
+        if (rank == 0) {
+            inlet.lock();
+            if (rank == 0) rank = RANKS.incrementAndGet();
+            inlet.unlock();
+        }
+        return rank;
+    }
+
+    /** After an interrupt: throws if the waiter is still queued, and otherwise returns the outcome that is coming. */
+    private int giveUp(Waiter self, WaitQueue queue, WaitReason reason) throws InterruptedException {
+        lock();
+        boolean removed = queue.remove(self);
+        unlock();
+        if (!removed) return self.awaitUninterruptibly(reason);
+        Thread.interrupted();
+        throw new InterruptedException();
+    }
+
+    private void give(Waiter receiver, @Nullable Object value) {
+        receiver.value = value;
+        if (capacity == 0 || inlet.relaying || receivers().isEmpty()) return;
+        inlet.relaying = true;
+        receiver.marked = true;
+    }
+
+    private Status buffer(Object value) {
+        return put(value) || (grow() && put(value)) ? Status.DONE : Status.WOULD_BLOCK;
+    }
+
+    private boolean put(Object value) {
+        @Nullable Object[] buffer = slots;
+        int index = inlet.index;
+        if (buffer[index] != null) return false;
+        VarHandle.acquireFence();
+        VarHandle.releaseFence();
+        buffer[index] = value;
+        inlet.index = index + 1 == buffer.length ? 0 : index + 1;
+        return true;
+    }
+
+    private @Nullable Object take() {
+        @Nullable Object[] buffer = slots;
+        int index = outlet.index;
+        Object value = index < buffer.length ? buffer[index] : null;
+        if (value == null) return null;
+        VarHandle.acquireFence();
+        VarHandle.releaseFence();
+        buffer[index] = null;
+        outlet.index = index + 1 == buffer.length ? 0 : index + 1;
+        return value;
+    }
+
+    private boolean isBufferEmpty() {
+        return capacity == 0 || slots[outlet.index] == null;
+    }
+
+    /** Under both locks, with a full buffer. Without the memory to grow, the channel counts as full. */
+    private boolean grow() {
+        int length = slots.length;
+        if (length >= Math.min(capacity, LONGEST) || !senders().isEmpty()) return false;
+        @Nullable Object[] larger;
+        try {
+            larger = new Object[(int) Math.min(2L * length, Math.min(capacity, LONGEST))];
+        } catch (OutOfMemoryError e) {
+            return false;
+        }
+        int oldest = outlet.index;
+        System.arraycopy(slots, oldest, larger, 0, length - oldest);
+        System.arraycopy(slots, 0, larger, length - oldest, oldest);
+        slots = larger;
+        outlet.index = 0;
+        inlet.index = length;
+        return true;
+    }
+
+    private static Object valueOf(Waiter sender) {
+        Object value = sender.value;
+        if (value == null) throw new AssertionError();
+        return value;
+    }
+}

@@ -1,0 +1,2 @@
+/** What channels and select do, below their typed API. */
+package io.runnext.internal.channel;

@@ -1,0 +1,103 @@
+package io.runnext.internal.jdk;
+
+import static io.runnext.internal.jdk.Internals.UNSAFE;
+import static java.lang.constant.ConstantDescs.CD_boolean;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_void;
+
+import java.lang.classfile.ClassBuilder;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.function.IntPredicate;
+
+/**
+ * Offers each socket wait of a virtual thread to us before the JDK's poller gets it.
+ *
+ * <p>The JDK waits in four steps: it notes the thread in a poller's map, registers the descriptor, parks once, and
+ * deregisters. We replace each poller by a subclass that asks a predicate at the second and fourth step, and falls back
+ * on the original. It shares the original's map, so closing a socket wakes its waiter whoever polls for it.
+ */
+public final class PollerHook {
+    private static final Class<?> POLLER = Internals.type("sun.nio.ch.Poller");
+    private static final ClassDesc POLLER_TYPE = ClassDesc.of(POLLER.getName());
+    private static final ClassDesc PREDICATE = ClassDesc.of(IntPredicate.class.getName());
+
+    /** Unique, in case several copies of runnext share a JVM. */
+    private static final String NAME = "sun.nio.ch.RunnextPoller" + System.identityHashCode(PollerHook.class);
+
+    private static final ClassDesc SELF = ClassDesc.of(NAME);
+
+    private PollerHook() {}
+
+    /**
+     * Starts the JDK's pollers, which are endless virtual threads that would otherwise inherit the scheduler of the
+     * first thread to wait for a socket. The caller must be a platform thread.
+     */
+    public static void startJdkPollers() {
+        UNSAFE.ensureClassInitialized(POLLER);
+    }
+
+    /** Each predicate gets the descriptor, on the waiting thread, and returns whether the wait is ours. */
+    public static void install(IntPredicate beginRead, IntPredicate beginWrite, IntPredicate end) {
+        Class<?> subclass = Internals.LANG.defineClass(null, NAME, generate(), null, null);
+        Object pollers = Internals.staticValue(POLLER, "POLLERS");
+        Object[] readers = (Object[]) UNSAFE.getReference(pollers, Internals.offset(pollers.getClass(), "readPollers"));
+        Object[] writers =
+                (Object[]) UNSAFE.getReference(pollers, Internals.offset(pollers.getClass(), "writePollers"));
+        for (int i = 0; i < readers.length; i++) readers[i] = wrap(subclass, readers[i], beginRead, end);
+        for (int i = 0; i < writers.length; i++) writers[i] = wrap(subclass, writers[i], beginWrite, end);
+        long masterField = Internals.offset(pollers.getClass(), "masterPoller"); // serves Selector.select
+        Object master = UNSAFE.getReference(pollers, masterField);
+        if (master != null) UNSAFE.putReference(pollers, masterField, wrap(subclass, master, beginRead, end));
+    }
+
+    private static Object wrap(Class<?> subclass, Object original, IntPredicate begin, IntPredicate end) {
+        try {
+            Object wrapper = UNSAFE.allocateInstance(subclass);
+            for (String shared : new String[] {"map", "owner"}) {
+                long field = Internals.offset(POLLER, shared);
+                UNSAFE.putReference(wrapper, field, UNSAFE.getReference(original, field));
+            }
+            UNSAFE.putReference(wrapper, Internals.offset(subclass, "original"), original);
+            UNSAFE.putReference(wrapper, Internals.offset(subclass, "implRegister"), begin);
+            UNSAFE.putReference(wrapper, Internals.offset(subclass, "implDeregister"), end);
+            UNSAFE.storeFence(); // the wrapper is published by a plain store
+            return wrapper;
+        } catch (InstantiationException e) {
+            throw Internals.missing(e);
+        }
+    }
+
+    private static byte[] generate() {
+        return ClassFile.of().build(SELF, type -> {
+            type.withSuperclass(POLLER_TYPE).withField("original", POLLER_TYPE, 0);
+            intercept(type, "implRegister", MethodTypeDesc.of(CD_void, CD_int));
+            intercept(type, "implDeregister", MethodTypeDesc.of(CD_void, CD_int, CD_boolean));
+            forward(type, "poll", MethodTypeDesc.of(CD_int, CD_int));
+            forward(type, "fdVal", MethodTypeDesc.of(CD_int));
+        });
+    }
+
+    /** Adds a predicate field, and a method of the same name that calls the original unless the predicate holds. */
+    private static void intercept(ClassBuilder type, String name, MethodTypeDesc signature) {
+        type.withField(name, PREDICATE, 0).withMethodBody(name, signature, 0, code -> {
+            code.aload(0).getfield(SELF, name, PREDICATE).iload(1);
+            code.invokeinterface(PREDICATE, "test", MethodTypeDesc.of(CD_boolean, CD_int));
+            code.ifThen(CodeBuilder::return_);
+            callOriginal(code, name, signature);
+        });
+    }
+
+    private static void forward(ClassBuilder type, String name, MethodTypeDesc signature) {
+        type.withMethodBody(name, signature, 0, code -> callOriginal(code, name, signature));
+    }
+
+    private static void callOriginal(CodeBuilder code, String name, MethodTypeDesc signature) {
+        code.aload(0).getfield(SELF, "original", POLLER_TYPE);
+        for (int i = 1; i <= signature.parameterCount(); i++) code.iload(i);
+        code.invokevirtual(POLLER_TYPE, name, signature).return_(TypeKind.from(signature.returnType()));
+    }
+}

@@ -1,0 +1,129 @@
+package io.runnext.internal.jdk;
+
+import static io.runnext.internal.jdk.Internals.UNSAFE;
+
+import java.lang.invoke.MethodHandle;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The private side of the JDK's virtual threads.
+ *
+ * <p>A virtual thread has one <i>task</i>: the {@code Runnable} that it hands to its scheduler whenever it can run.
+ * Running the task mounts the thread until it next stops, and does nothing if the thread cannot run. We put our own
+ * record in the task's place, so both "task to record" and "thread to record" are one read.
+ */
+public final class VirtualThreads {
+    static final Class<?> TYPE = Internals.type("java.lang.VirtualThread");
+
+    static {
+        UNSAFE.ensureClassInitialized(TYPE);
+    }
+
+    private static final int NO_INHERITANCE = Internals.intConstant(Thread.class, "NO_INHERIT_THREAD_LOCALS");
+    private static final MethodHandle NEW =
+            Internals.constructor(TYPE, Executor.class, String.class, int.class, Runnable.class);
+    private static final long TASK = Internals.offset(TYPE, "runContinuation");
+    private static final long STATE = Internals.offset(TYPE, "state");
+    private static final long CARRIER = Internals.offset(TYPE, "carrierThread");
+
+    private static final int STARTED = Internals.intConstant(TYPE, "STARTED");
+    private static final int PARKED = Internals.intConstant(TYPE, "PARKED");
+    private static final int TIMED_PARKED = Internals.intConstant(TYPE, "TIMED_PARKED");
+    private static final int TIMED_PARKING = Internals.intConstant(TYPE, "TIMED_PARKING");
+    private static final int TIMED_WAITING = Internals.intConstant(TYPE, "TIMED_WAITING");
+    private static final int UNPARKED = Internals.intConstant(TYPE, "UNPARKED");
+    private static final int UNBLOCKED = Internals.intConstant(TYPE, "UNBLOCKED");
+    private static final int YIELDED = Internals.intConstant(TYPE, "YIELDED");
+    private static final int TERMINATED = Internals.intConstant(TYPE, "TERMINATED");
+
+    /** Where the JDK's own task, a method reference, keeps its thread. */
+    private static final long TASK_THREAD = Internals.offset(
+            task(create(Runnable::run, false, Thread::onSpinWait)).getClass(), "arg$1");
+
+    private VirtualThreads() {}
+
+    /** An unstarted virtual thread, which inherits the caller's locals and class loader if asked to. */
+    public static Thread create(Executor scheduler, boolean inherit, Runnable body) {
+        try {
+            int flags = inherit ? 0 : NO_INHERITANCE;
+            return (Thread) (Object) NEW.invokeExact((Object) scheduler, (Object) "", flags, (Object) body);
+        } catch (Throwable e) {
+            throw Internals.unchecked(e);
+        }
+    }
+
+    /** The task of a virtual thread, or null for any other thread. */
+    public static @Nullable Object taskOrNull(Thread thread) {
+        return TYPE.isInstance(thread) ? UNSAFE.getReference(thread, TASK) : null;
+    }
+
+    /** The task of a virtual thread. */
+    public static Runnable task(Thread thread) {
+        return (Runnable) UNSAFE.getReference(TYPE.cast(thread), TASK);
+    }
+
+    /** Replaces a virtual thread's task. Only before the thread first runs: the JDK also uses the task as a lock. */
+    public static void replaceTask(Thread thread, Runnable task) {
+        UNSAFE.putReferenceRelease(TYPE.cast(thread), TASK, task);
+    }
+
+    /** The thread of a task that the JDK made, or null for any other object. */
+    public static @Nullable Thread threadOf(Runnable task) {
+        Class<?> type = task.getClass();
+        return type.isHidden() && type.getNestHost() == TYPE ? (Thread) UNSAFE.getReference(task, TASK_THREAD) : null;
+    }
+
+    /**
+     * Makes a parked virtual thread runnable without its permit and without calling its scheduler. After a true result
+     * the caller must queue the thread's task.
+     */
+    public static boolean claimParked(Thread virtual) {
+        int state = state(virtual);
+        return (state == PARKED || state == TIMED_PARKED) && UNSAFE.compareAndSetInt(virtual, STATE, state, UNPARKED);
+    }
+
+    /**
+     * Mends a thread whose carrier could not allocate its timer, which the JDK leaves between running and waiting for
+     * ever. After a true result the caller must queue its task, and it sees a spurious wake-up.
+     */
+    public static boolean abortTimedWait(Thread virtual) {
+        return UNSAFE.compareAndSetInt(virtual, STATE, TIMED_PARKING, UNPARKED)
+                || UNSAFE.compareAndSetInt(virtual, STATE, TIMED_WAITING, UNBLOCKED);
+    }
+
+    /** Whether the thread stopped in {@code Thread.yield} and has not run since. */
+    public static boolean hasYielded(Thread virtual) {
+        return state(virtual) == YIELDED;
+    }
+
+    /** Whether the thread waits only for a carrier. */
+    public static boolean isRunnable(Thread virtual) {
+        int state = state(virtual);
+        return state == STARTED || state == UNPARKED || state == UNBLOCKED || state == YIELDED;
+    }
+
+    /** Whether the thread has ended. Unlike {@code getState}, this takes no lock. */
+    public static boolean isTerminated(Thread virtual) {
+        return state(virtual) == TERMINATED;
+    }
+
+    /** The platform thread on which the thread is mounted, if any. */
+    public static @Nullable Thread carrier(Thread virtual) {
+        return (Thread) UNSAFE.getReferenceVolatile(TYPE.cast(virtual), CARRIER);
+    }
+
+    /** Makes the pool the scheduler of every virtual thread that a platform thread creates from now on. */
+    public static void replaceDefaultScheduler(SchedulerPool pool) {
+        try {
+            var field = TYPE.getDeclaredField("DEFAULT_SCHEDULER");
+            UNSAFE.putReferenceVolatile(UNSAFE.staticFieldBase(field), UNSAFE.staticFieldOffset(field), pool);
+        } catch (NoSuchFieldException e) {
+            throw Internals.missing(e);
+        }
+    }
+
+    private static int state(Thread virtual) {
+        return UNSAFE.getIntVolatile(virtual, STATE);
+    }
+}

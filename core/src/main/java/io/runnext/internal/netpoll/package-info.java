@@ -1,0 +1,2 @@
+/** The epoll poller in which goroutines wait for sockets. */
+package io.runnext.internal.netpoll;

@@ -1,0 +1,60 @@
+package io.runnext.internal.scheduler;
+
+import io.runnext.internal.timer.Timer;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The timer of a JDK sleep, timed park or timed wait. The JDK wants a future, of which it only calls cancel. */
+final class JdkTimer extends Timer implements ScheduledFuture<@Nullable Void> {
+    private final Runnable action;
+
+    JdkTimer(Runnable action) {
+        this.action = action;
+    }
+
+    @Override
+    public void fire() {
+        action.run();
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterrupt) {
+        return cancel();
+    }
+
+    @Override
+    public boolean isDone() {
+        return !isPending();
+    }
+
+    @Override
+    public boolean isCancelled() {
+        throw unsupported();
+    }
+
+    @Override
+    public Void get() {
+        throw unsupported();
+    }
+
+    @Override
+    public Void get(long timeout, TimeUnit unit) {
+        throw unsupported();
+    }
+
+    @Override
+    public long getDelay(TimeUnit unit) {
+        throw unsupported();
+    }
+
+    @Override
+    public int compareTo(Delayed other) {
+        throw unsupported();
+    }
+
+    private static UnsupportedOperationException unsupported() {
+        return new UnsupportedOperationException("a virtual thread's timer can only be cancelled");
+    }
+}

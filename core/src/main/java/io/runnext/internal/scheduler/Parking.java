@@ -1,0 +1,49 @@
+package io.runnext.internal.scheduler;
+
+import io.runnext.internal.jdk.VirtualThreads;
+import io.runnext.internal.timer.Timer;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
+
+/** Parks and wakes any kind of thread, by the shortest way for goroutines. As with LockSupport, a park may end early. */
+public final class Parking {
+    private Parking() {}
+
+    /** The time for the caller's deadlines: its scheduler's clock, or else the real one. */
+    public static long now() {
+        Machine machine = Machine.current();
+        return machine != null ? machine.scheduler.now() : SchedulerCore.realTime();
+    }
+
+    /** Ends the thread's current or next park. What the caller wrote before is visible to it. */
+    public static void wake(Thread thread) {
+        Fiber fiber = Fiber.of(thread);
+        if (fiber != null && VirtualThreads.claimParked(thread)) {
+            fiber.scheduler.ready(fiber);
+        } else {
+            VarHandle.fullFence(); // unpark has none if the permit is there already
+            LockSupport.unpark(thread);
+        }
+    }
+
+    /** Parks a fiber, which is the caller, until the deadline at the latest. */
+    static void parkUntil(Fiber fiber, long now, long deadline) {
+        WaitTimer timer = fiber.waitTimer;
+        if (timer == null) {
+            timer = new WaitTimer();
+            fiber.waitTimer = timer;
+        }
+        timer.arm(fiber, now, deadline);
+        LockSupport.park();
+        timer.disarm();
+    }
+
+    /** Sleeps on the caller's clock. */
+    public static void sleep(long nanos) throws InterruptedException {
+        SafePoint.enter();
+        long now = now();
+        var waiter = new Waiter(null);
+        waiter.await(WaitReason.SLEEP, now, Timer.deadlineAfter(now, nanos));
+        if (Thread.interrupted()) throw new InterruptedException();
+    }
+}

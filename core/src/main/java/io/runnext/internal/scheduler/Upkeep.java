@@ -1,0 +1,98 @@
+package io.runnext.internal.scheduler;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The duties of a busy machine that depend on the time. Reading the clock costs a fifth of a switch, so the machine
+ * reads it every so many tasks, and adapts that number to come round about every 30 microseconds. When tasks suddenly
+ * get longer, sysmon calls it back early. Only that machine uses this.
+ */
+final class Upkeep {
+    private static final long PERIOD_NANOS = 32_000;
+    private static final int LONGEST_INTERVAL = 256;
+
+    /** How long goroutines may hand a slice on through {@code runnext} while others wait in the ring. */
+    private static final long INHERITED_SLICE_NANOS = 1_000_000;
+
+    /** How long local work may keep the machine from the global queue and from the poller. */
+    private static final long SHARED_NANOS = 250_000;
+
+    /** While others keep it busy, a machine gives a hog a turn this often. With the turn's length, that is a fifth. */
+    private static final long HOG_TURN_EVERY_NANOS = 10_000_000;
+
+    private final SchedulerCore scheduler;
+    private int interval = 1;
+    private int countdown;
+    private long now;
+    private int sliceTick;
+    private long sliceStart;
+    private long globalPolledAt;
+    private long hogTurnAt;
+
+    Upkeep(SchedulerCore scheduler) {
+        this.scheduler = scheduler;
+    }
+
+    /** Counts one task, and returns whether upkeep comes first. */
+    boolean countDown() {
+        return --countdown < 0;
+    }
+
+    void makeDue() {
+        countdown = 0;
+    }
+
+    /** The time of the last upkeep. */
+    long now() {
+        return now;
+    }
+
+    /** Reads the clock, and ends an inherited slice that has run out. */
+    void begin(Processor processor) {
+        long elapsed = scheduler.now() - now;
+        now += elapsed;
+        if (elapsed < PERIOD_NANOS / 2) interval = Math.min(2 * interval, LONGEST_INTERVAL);
+        else if (elapsed > 2 * PERIOD_NANOS) interval = (int) Math.max(interval * PERIOD_NANOS / elapsed, 1);
+        countdown = interval - 1;
+
+        RunQueue queue = processor.queue;
+        queue.forgetTaken();
+        if (processor.ticks != sliceTick) {
+            sliceTick = processor.ticks;
+            sliceStart = now;
+        } else if (now - sliceStart > INHERITED_SLICE_NANOS) {
+            if (queue.isFull()) scheduler.global.takeOverflow(queue);
+            Task next = queue.pollNext();
+            if (next != null) queue.push(next);
+        }
+    }
+
+    boolean isNetworkDue() {
+        return scheduler.network.isStale(now, SHARED_NANOS);
+    }
+
+    /** A task from the global queue, if local work has kept the machine from it for too long. */
+    @Nullable
+    Task pollOverdueGlobal() {
+        if (now - globalPolledAt < SHARED_NANOS) return null;
+        globalPolledAt = now;
+        return scheduler.pollShared();
+    }
+
+    /** A hog whose guaranteed turn has come. */
+    @Nullable
+    Task pollOverdueHog() {
+        if (scheduler.hogs.isEmpty()) hogTurnAt = now;
+        return now - hogTurnAt < HOG_TURN_EVERY_NANOS ? null : pollHog();
+    }
+
+    @Nullable
+    Task pollHog() {
+        Task hog = scheduler.hogs.poll();
+        if (hog != null) {
+            makeDue();
+            hogTurnAt = scheduler.now();
+        }
+        return hog;
+    }
+}

@@ -1,0 +1,2 @@
+/** Goroutines, processors, machines, their queues and sysmon. */
+package io.runnext.internal.scheduler;

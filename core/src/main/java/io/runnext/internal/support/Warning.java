@@ -1,0 +1,32 @@
+package io.runnext.internal.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+
+/**
+ * One line for standard error, printed at most once. It is encoded ahead and bypasses {@code System.err}, whose lock
+ * goroutines take, so a scheduler thread may print it.
+ */
+public final class Warning {
+    private static final FileOutputStream STANDARD_ERROR = new FileOutputStream(FileDescriptor.err);
+
+    private final byte[] line;
+    private volatile boolean printed;
+
+    public Warning(String text) {
+        line = ("runnext: " + text + System.lineSeparator()).getBytes(UTF_8);
+    }
+
+    public void print() {
+        if (printed) return;
+        printed = true;
+        try {
+            STANDARD_ERROR.write(line);
+        } catch (IOException _) {
+            // Standard error is closed: there is nobody to tell.
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Timers, and the wheel in which each processor keeps them. */
+package io.runnext.internal.timer;
