@@ -1,6 +1,7 @@
 package io.runnext.internal.agent;
 
 import io.runnext.internal.boot.Schedulers;
+import io.runnext.internal.diagnostics.SchedulerBean;
 import io.runnext.internal.jdk.Jdk;
 import io.runnext.internal.preempt.LoopPolls;
 import io.runnext.internal.scheduler.SafePoint;
@@ -27,7 +28,9 @@ public final class Agent {
                         + "\": use system properties such as -Drunnext.maxprocs");
             }
             openJavaLang(instrumentation);
-            String obstacle = Settings.flag("runnext.enabled", true) ? install(instrumentation) : null;
+            boolean enabled = Settings.flag("runnext.enabled", true);
+            String obstacle = enabled ? install(instrumentation) : null;
+            SchedulerBean.publish(enabled && obstacle == null);
             boolean required = Settings.flag("runnext.required", false);
             if (obstacle == null) return;
             if (required) exit(obstacle + " (runnext.required is set)");
@@ -70,9 +73,11 @@ public final class Agent {
 
     /** Even when it is switched off, the agent does what the library would otherwise need a flag for. */
     private static void openJavaLang(Instrumentation instrumentation) {
-        if (Jdk.releaseProblem(Runtime.version().feature()) != null) return;
-        Map<String, Set<Module>> opens = Map.of("java.lang", Set.of(Agent.class.getModule()));
-        instrumentation.redefineModule(Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
+        Set<Module> own = Set.of(Agent.class.getModule());
+        boolean known = Jdk.releaseProblem(Runtime.version().feature()) == null;
+        Map<String, Set<Module>> opens = known ? Map.of("java.lang", own) : Map.of();
+        Map<String, Set<Module>> exports = Map.of("jdk.internal.misc", own); // for the MXBean, on any JDK
+        instrumentation.redefineModule(Object.class.getModule(), Set.of(), exports, opens, Set.of(), Map.of());
     }
 
     private static int jdkSetting(String name, int most) {

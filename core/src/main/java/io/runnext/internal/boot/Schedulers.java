@@ -1,6 +1,7 @@
 package io.runnext.internal.boot;
 
 import io.runnext.internal.channel.Conduit;
+import io.runnext.internal.diagnostics.Startup;
 import io.runnext.internal.jdk.Jdk;
 import io.runnext.internal.jdk.Linux;
 import io.runnext.internal.jdk.PollerHook;
@@ -48,6 +49,7 @@ public final class Schedulers {
         SchedulerCore scheduler = byDefault;
         if (scheduler == null) {
             scheduler = start("runnext", maxProcsSetting(maxProcsIfUnset), maxThreadsSetting(maxThreadsIfUnset));
+            startDiagnostics(scheduler);
             byDefault = scheduler;
         }
         return scheduler;
@@ -84,6 +86,15 @@ public final class Schedulers {
             scheduler.start();
             return scheduler;
         });
+    }
+
+    private static void startDiagnostics(SchedulerCore scheduler) {
+        try {
+            Startup.run(scheduler);
+        } catch (IllegalArgumentException badSetting) {
+            scheduler.terminate(); // every use fails in the same way, and must not leave threads behind
+            throw badSetting;
+        }
     }
 
     private static int maxProcsSetting(int ifUnset) {
