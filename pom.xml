@@ -168,6 +168,9 @@
     <profile>
       <!-- The formatter and Error Prone on all code, NullAway on the source alone. Warnings fail. -->
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -185,7 +188,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <!-- Any class file counts as stale, so classes built without these checks cannot hide a finding. -->
               <staleMillis>-2000000000</staleMillis>
               <compilerArgs combine.children="append">

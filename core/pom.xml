@@ -10,8 +10,8 @@
   <description>Goroutines, channels and select on a preemptive work-stealing scheduler; also a Java agent</description>
 
   <properties>
-    <!-- A scheduler compares threads, tasks and sentinels by identity on purpose. -->
-    <errorprone.options>-Xep:ReferenceEquality:OFF</errorprone.options>
+    <!-- A scheduler compares threads, tasks and sentinels by identity, and yields, on purpose. -->
+    <errorprone.options>-Xep:ReferenceEquality:OFF -Xep:ThreadPriorityCheck:OFF</errorprone.options>
   </properties>
 
   <dependencies>

@@ -31,7 +31,7 @@ public final class Selector {
 
     /** A number from zero up to but not including the bound. */
     static int random(int bound) {
-        return (int) ((ThreadLocalRandom.current().nextInt() & 0xffffffffL) * bound >>> 32);
+        return (int) ((Integer.toUnsignedLong(ThreadLocalRandom.current().nextInt()) * bound) >>> 32);
     }
 
     /** Checks the cases, and picks one that looks ready. With more than fit a mask it leaves that to the locked pass. */

@@ -39,7 +39,7 @@ public final class SelfTest extends SchedulerPool {
         });
         Runnable original = VirtualThreads.task(thread);
         expect(thread.equals(VirtualThreads.threadOf(original)), "a task leads to its thread");
-        Runnable replacement = original::run;
+        Runnable replacement = () -> expect(false, "the JDK leaves it to the scheduler to run a task");
         VirtualThreads.replaceTask(thread, replacement);
 
         thread.start();

@@ -7,6 +7,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * Set-up that costs tens of milliseconds and that many programs never need. It loads classes, so it runs on a thread
  * of its own, and the scheduler does without until it is done.
  */
+@SuppressWarnings("ImmutableEnumChecker") // each constant is a job that is done once
 enum LateSetup implements Runnable {
     SYSTEM_CALLS,
     THREAD_PROBE;

@@ -19,12 +19,11 @@ public final class Machine extends Thread {
     private static final int GLOBAL_EVERY_TICKS = 61;
     private static final int ID_BATCH = 1024;
 
-    /** Why the mounted fiber yields. */
-    enum Yield {
-        NONE,
-        IDLE,
-        PREEMPTED
-    }
+    /** Why the mounted fiber yields. They are numbers because storing an enum costs a collector barrier. */
+    static final int YIELD_PLAIN = 0;
+
+    static final int YIELD_IDLE = 1;
+    static final int YIELD_PREEMPTED = 2;
 
     final int id;
     final SchedulerCore scheduler;
@@ -56,7 +55,6 @@ public final class Machine extends Thread {
     /** A timer has been added, and nobody has been told yet. */
     boolean timerUnannounced;
 
-    /** Ordinal of {@link Yield}: an enum field would cost a collector barrier. */
     int yieldReason;
 
     /** Anyone sets it, to make the next safe point or dispatch take a closer look. The machine clears it. */
@@ -312,7 +310,7 @@ public final class Machine extends Thread {
         }
         running = null;
         int reason = yieldReason;
-        yieldReason = Yield.NONE.ordinal();
+        yieldReason = YIELD_PLAIN;
         // Unless it was resubmitted here, another machine may be running the fiber by now.
         boolean ended = !resubmitted && VirtualThreads.isTerminated(fiber.thread);
         Observer observer = scheduler.observer;
@@ -325,18 +323,18 @@ public final class Machine extends Thread {
     private Observer.Stop stop(Fiber fiber, boolean ended, int reason) {
         if (ended) return fiber.worker ? Observer.Stop.IDLE : Observer.Stop.ENDED;
         if (!resubmitted) return Observer.Stop.BLOCKED;
-        if (reason == Yield.IDLE.ordinal()) return Observer.Stop.IDLE;
-        return reason == Yield.PREEMPTED.ordinal() ? Observer.Stop.PREEMPTED : Observer.Stop.YIELDED;
+        if (reason == YIELD_IDLE) return Observer.Stop.IDLE;
+        return reason == YIELD_PREEMPTED ? Observer.Stop.PREEMPTED : Observer.Stop.YIELDED;
     }
 
     private void requeue(Fiber fiber, int reason, int used) {
         Processor own = held;
-        if (reason == Yield.IDLE.ordinal()) {
+        if (reason == YIELD_IDLE) {
             scheduler.workers.put(fiber, own == null ? null : own.workers);
             return;
         }
         try {
-            if (reason == Yield.PREEMPTED.ordinal()) {
+            if (reason == YIELD_PREEMPTED) {
                 counters.preemptions++;
                 fiber.usedNanos = (int) Math.min((long) used + preemptAge, Sysmon.SLICE_NANOS);
                 upkeep.makeDue();

@@ -1,6 +1,7 @@
 package io.runnext.internal.scheduler;
 
 import io.runnext.internal.jdk.VirtualThreads;
+import io.runnext.internal.support.SpinLock;
 import io.runnext.internal.timer.Timer;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
@@ -13,6 +14,15 @@ public final class Parking {
     public static long now() {
         Machine machine = Machine.current();
         return machine != null ? machine.scheduler.now() : SchedulerCore.realTime();
+    }
+
+    /** Whether a short spin can pay: the awaited thread may be running, and the caller's processor has nothing else. */
+    static boolean canSpin() {
+        Machine machine = Machine.current();
+        if (machine == null) return SpinLock.MULTICORE;
+        Processor own = machine.held;
+        ProcessorTable table = machine.scheduler.processors;
+        return SpinLock.MULTICORE && own != null && own.queue.isEmpty() && table.all().length - table.idleCount() > 1;
     }
 
     /** Ends the thread's current or next park. What the caller wrote before is visible to it. */

@@ -41,7 +41,7 @@ public final class SafePoint {
         if (processorId == NONE || machine == null) return;
         if (machine.held != null) return; // the call parked, and resumed with a processor
         if (machine.acquire(processorId)) poll();
-        else yieldAs(machine, Machine.Yield.NONE);
+        else yieldAs(machine, Machine.YIELD_PLAIN);
     }
 
     private static boolean attend(Machine machine) {
@@ -57,21 +57,21 @@ public final class SafePoint {
         Processor own = machine.held;
         if (own == null) return false;
         boolean overdue = machine.preemptRun == machine.currentRun();
-        if (overdue) return yieldAs(machine, Machine.Yield.PREEMPTED);
-        return own.revoked && yieldAs(machine, Machine.Yield.NONE);
+        if (overdue) return yieldAs(machine, Machine.YIELD_PREEMPTED);
+        return own.revoked && yieldAs(machine, Machine.YIELD_PLAIN);
     }
 
     /** Returns false if the caller could not unmount. */
-    static boolean yieldAs(Machine machine, Machine.Yield reason) {
+    static boolean yieldAs(Machine machine, int reason) {
         int run = machine.currentRun();
-        machine.yieldReason = reason.ordinal();
+        machine.yieldReason = reason;
         try {
             Thread.yield();
         } catch (OutOfMemoryError _) {
             // There was no room to save the stack, so the goroutine runs on.
         }
         if (Machine.current() != machine || machine.currentRun() != run) return true;
-        machine.yieldReason = Machine.Yield.NONE.ordinal();
+        machine.yieldReason = Machine.YIELD_PLAIN;
         return false;
     }
 }

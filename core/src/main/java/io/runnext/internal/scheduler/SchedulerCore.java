@@ -299,7 +299,9 @@ public final class SchedulerCore {
     /** Lets the machines go. Threads that are still alive, with their timers and socket waits, move to the successor. */
     public void terminate() {
         // Started here, because forwarding may happen on a thread that must not load classes.
-        if (machines.liveCount(true) > 0) successor.get();
+        if (machines.liveCount(true) > 0) {
+            SchedulerCore _ = successor.get();
+        }
         Processor[] removed;
         sizeLock.lock();
         try {

@@ -1,5 +1,6 @@
 package io.runnext.internal.scheduler;
 
+import io.runnext.internal.support.SpinLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +16,6 @@ final class Search {
 
     /** Each look costs the victim a cache miss, so rounds are spaced out. */
     private static final long ROUND_NANOS = 3_000;
-
-    private static final boolean CAN_SPIN = Runtime.getRuntime().availableProcessors() > 1;
 
     private final Machine machine;
     private final SchedulerCore scheduler;
@@ -45,7 +44,8 @@ final class Search {
             long now = scheduler.now();
             Processor[] victims = scheduler.processors.all();
             boolean othersBusy = victims.length - scheduler.processors.idleCount() > 1;
-            boolean last = round == ROUNDS || !CAN_SPIN || !(othersBusy || expectWork) || !scheduler.hogs.isEmpty();
+            boolean last =
+                    round == ROUNDS || !SpinLock.MULTICORE || !(othersBusy || expectWork) || !scheduler.hogs.isEmpty();
             order.shuffle(victims.length);
             for (int i = 0; i < victims.length; i++) {
                 Processor victim = victims[order.next()];

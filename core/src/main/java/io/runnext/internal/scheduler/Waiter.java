@@ -1,5 +1,6 @@
 package io.runnext.internal.scheduler;
 
+import io.runnext.internal.support.SpinLock;
 import io.runnext.internal.timer.Timer;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
@@ -22,7 +23,7 @@ public class Waiter {
             AtomicIntegerFieldUpdater.newUpdater(Waiter.class, "outcome");
 
     /** A platform thread takes tens of microseconds to park and wake, so it first spins for a few. */
-    private static final int PLATFORM_SPINS = Runtime.getRuntime().availableProcessors() > 1 ? 128 : 0;
+    private static final int PLATFORM_SPINS = SpinLock.MULTICORE ? 128 : 0;
 
     /** What the waiter brings, or is given. */
     public @Nullable Object value;
@@ -105,9 +106,9 @@ public class Waiter {
         }
         for (long now = start; now < deadline && outcome == WAITING && !thread.isInterrupted(); ) {
             if (deadline == Timer.NEVER) {
-                LockSupport.park(this);
+                LockSupport.park();
             } else {
-                LockSupport.parkNanos(this, deadline - now);
+                LockSupport.parkNanos(deadline - now);
                 now = Parking.now();
             }
         }

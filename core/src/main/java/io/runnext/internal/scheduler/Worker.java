@@ -77,7 +77,7 @@ final class Worker implements Runnable {
         }
         if (!machine.scheduler.workers.hasRoom(own == null ? null : own.workers)) return null;
         ThreadContext.dropLoader(fiber.thread);
-        SafePoint.yieldAs(machine, Machine.Yield.IDLE);
+        SafePoint.yieldAs(machine, Machine.YIELD_IDLE);
         return takeInHand();
     }
 

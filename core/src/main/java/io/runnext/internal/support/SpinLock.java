@@ -14,9 +14,12 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
  * is first reached, which needs locks and much stack.
  */
 public class SpinLock {
+    /** Whether what a thread spins for can happen meanwhile. */
+    public static final boolean MULTICORE = Runtime.getRuntime().availableProcessors() > 1;
+
     private static final AtomicIntegerFieldUpdater<SpinLock> HELD =
             AtomicIntegerFieldUpdater.newUpdater(SpinLock.class, "held");
-    private static final int SPINS = Runtime.getRuntime().availableProcessors() > 1 ? 8 : 0;
+    private static final int SPINS = MULTICORE ? 8 : 0;
     private static final int YIELDS = 4;
 
     private volatile int held;
