@@ -72,7 +72,8 @@ final class ClassRewriter {
         var polls = new ArrayList<Poll>();
         for (Loop loop : polled) {
             int site = sites.register(className, name, loop.depthAmong(loops));
-            polls.add(new Poll(loop.head(), site, emptyStacks.get(loop.head())));
+            boolean guarded = emptyStacks.get(loop.head()) && !loop.callsOnEveryTurn(code);
+            polls.add(new Poll(loop.head(), site, guarded));
         }
         return new Polls(polls);
     }

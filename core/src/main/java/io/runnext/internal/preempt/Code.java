@@ -80,6 +80,10 @@ final class Code {
         return switchOperands(pc) + (opcode == Opcode.TABLESWITCH ? 12 + 4 * cases : 8 + 8 * cases);
     }
 
+    boolean isBranch(int pc) {
+        return BRANCHES[file.u1(start + pc)];
+    }
+
     /** The first instruction at or after {@code pc} that has targets, or the code's length. */
     int nextBranch(int pc) {
         // Every instruction of every loaded class passes through this loop, so it makes no call in the common case.

@@ -1,5 +1,6 @@
 package io.runnext.internal.preempt;
 
+import java.lang.classfile.Opcode;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,6 +35,17 @@ record Loop(int head, int tail) {
 
     boolean contains(int pc) {
         return head <= pc && pc <= tail;
+    }
+
+    /** Whether a turn that does not leave the loop is sure to make a call. */
+    boolean callsOnEveryTurn(Code code) {
+        for (int pc = head; pc < tail; pc = code.next(pc)) {
+            Opcode.Kind kind = code.opcode(pc).kind();
+            if (kind == Opcode.Kind.INVOKE) return true;
+            boolean onlyExits = kind == Opcode.Kind.BRANCH && !contains(code.target(pc, 0));
+            if (code.isBranch(pc) && !onlyExits) return false;
+        }
+        return false;
     }
 
     /** How many of the others enclose this loop. */

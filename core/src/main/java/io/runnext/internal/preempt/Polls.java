@@ -15,8 +15,10 @@ import java.util.List;
  * 10  nop; nop            a multiple of four keeps the padding of switches
  * </pre>
  *
- * The handler hides a stack overflow from a loop that made no call before. Catching empties the operand stack, so
- * where that is not known to be empty a poll is only the call and the padding.
+ * The handler, or guard, hides a stack overflow from a loop that could not overflow before. A poll is only the call and
+ * the padding in two cases. A loop that calls on every turn needs no guard, and one would keep C2 from rotating it,
+ * which nearly halves the speed of a loop over an iterator. And catching empties the operand stack, so a guard needs a
+ * frame that shows it to be empty already.
  */
 final class Polls {
     static final int CALL_OFFSET = 3;

@@ -103,6 +103,17 @@ class ClassRewriterTest {
     }
 
     @Test
+    void loopThatCallsOnEveryTurnGetsNoHandlerToSlowIt() {
+        var methods =
+                ClassFile.of().parse(rig.rewrite(Rig.bytesOf(Loops.class))).methods();
+        assertThat(methods)
+                .filteredOn(method -> method.methodName().equalsString("iterators"))
+                .singleElement()
+                .satisfies(method -> assertThat(method.code().orElseThrow().exceptionHandlers())
+                        .isEmpty());
+    }
+
+    @Test
     void failureInTheSchedulersPollNeverReachesTheLoop() throws Exception {
         Class<?> subject = rig.load(Bytecodes.subject(Bytecodes::fullStack));
         rig.arm(subject, "run");

@@ -74,7 +74,9 @@ public final class Loops implements Serializable {
         }
         try {
             long left = 2;
-            while (left != 0) left--;
+            while (left != 0) {
+                if (left-- < 0) Thread.onSpinWait(); // a call that is never made
+            }
             return fromLoops;
         } catch (StackOverflowError fromLoop) {
             return fromLoops + 1;
