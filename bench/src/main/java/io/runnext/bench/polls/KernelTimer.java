@@ -11,7 +11,7 @@ import java.util.function.LongSupplier;
  * kernel, the nanoseconds per call, and the cores that the process used.
  */
 final class KernelTimer {
-    private static final Duration WARM_UP = Duration.ofMillis(500);
+    private static final Duration WARM_UP = Duration.ofMillis(700);
     private static final Duration ROUND = Duration.ofMillis(120);
     private static final int ROUNDS = 3;
 

@@ -9,14 +9,15 @@ import java.util.Random;
 import java.util.function.LongSupplier;
 
 /**
- * The computations that polls could slow. A call of each takes a few milliseconds, too long for the caller's loop to
- * yield in time, so that preemption has to arm the kernel's own loops. They only read their shared inputs.
+ * The computations that polls could slow. A call of each takes several milliseconds, so the caller's loop
+ * yields late and preemption arms the kernel's own loops, except tight ones that end before a retake. They only read their shared inputs.
  */
 final class Kernels {
-    private static final int MATRIX_SIZE = 256;
+    private static final int MATRIX_SIZE = 384;
 
     private final Random random = new Random(1);
     private final int[] numbers = random.ints(4096).toArray();
+    private final int[] unsorted = random.ints(10_000).toArray();
     private final double[][] matrix = new double[MATRIX_SIZE][];
     private final List<Integer> list = new ArrayList<>();
     private final List<String> words = new ArrayList<>();
@@ -26,8 +27,8 @@ final class Kernels {
         for (int row = 0; row < MATRIX_SIZE; row++) {
             matrix[row] = random.doubles(MATRIX_SIZE).toArray();
         }
-        for (int i = 0; i < 3_000_000; i++) list.add(i % 100);
-        for (int i = 0; i < 100_000; i++) words.add(Long.toString(random.nextLong(1L << 40), Character.MAX_RADIX));
+        for (int i = 0; i < 12_000_000; i++) list.add(i % 100);
+        for (int i = 0; i < 300_000; i++) words.add(Long.toString(random.nextLong(1L << 40), Character.MAX_RADIX));
         random.nextBytes(block);
     }
 
@@ -42,13 +43,14 @@ final class Kernels {
         kernels.put("fnv-hash", this::fnvHash);
         kernels.put("insertion-sort", this::insertionSort);
         kernels.put("collatz", Kernels::collatz);
-        kernels.put("recursion", () -> queens(11, 0, 0, 0));
+        kernels.put("recursion", () -> queens(12, 0, 0, 0));
+        kernels.put("long-tight-loop", this::longTightLoop);
         return kernels;
     }
 
     private long vectorSum() {
         long total = 0;
-        for (int pass = 0; pass < 20_000; pass++) {
+        for (int pass = 0; pass < 50_000; pass++) {
             int sum = 0;
             for (int number : numbers) sum += number ^ pass;
             total += sum;
@@ -58,7 +60,7 @@ final class Kernels {
 
     private long vectorScale() {
         float[] values = new float[numbers.length];
-        for (int pass = 0; pass < 10_000; pass++) {
+        for (int pass = 0; pass < 40_000; pass++) {
             for (int i = 0; i < values.length; i++) values[i] = values[i] * 0.5f + (float) numbers[i];
         }
         return (long) values[7];
@@ -77,7 +79,13 @@ final class Kernels {
         return (long) product[7][7];
     }
 
-    /** The worst case: a tiny loop that is not counted, with no loop around it that could yield instead. */
+    /** The worst case: a tiny loop that is not counted and outlasts several slices, so that it must be armed itself. */
+    private long longTightLoop() {
+        long sum = 0;
+        for (long i = 0; i < 100_000_000; i++) sum += numbers[(int) i & 4095];
+        return sum;
+    }
+
     private long listIterator() {
         long sum = 0;
         for (int value : list) sum += value;
@@ -103,14 +111,14 @@ final class Kernels {
 
     private long fnvHash() {
         long hash = 0xcbf29ce484222325L;
-        for (int pass = 0; pass < 800; pass++) {
+        for (int pass = 0; pass < 1200; pass++) {
             for (byte value : block) hash = (hash ^ (value & 0xff)) * 0x100000001b3L;
         }
         return hash;
     }
 
     private long insertionSort() {
-        int[] sorted = numbers.clone();
+        int[] sorted = unsorted.clone();
         for (int next = 1; next < sorted.length; next++) {
             int value = sorted[next];
             int hole = next;
@@ -122,7 +130,7 @@ final class Kernels {
 
     private static long collatz() {
         long steps = 0;
-        for (int start = 1; start < 20_000; start++) {
+        for (int start = 1; start < 40_000; start++) {
             for (long n = start; n != 1; n = (n & 1) == 0 ? n >> 1 : 3 * n + 1) steps++;
         }
         return steps;

@@ -31,6 +31,11 @@ final class ArmingPolicy {
     /** Ends one run's wait for a site whose credit other goroutines keep topping up. */
     private static final long LONGEST_WAIT = MILLISECONDS.toNanos(50);
 
+    // An armed poll makes a tight loop several times slower, which is too much to pay for a few milliseconds. While a
+    // loop around it is armed, it is spared until several samples in a second have found a run close to being retaken.
+    private static final long VERY_LATE = MILLISECONDS.toNanos(8);
+    private static final int VERY_LATE_SAMPLES = 3;
+
     private static final int MOST_FAILURES = 10;
 
     private final Map<Site, History> histories = new HashMap<>();
@@ -47,6 +52,9 @@ final class ArmingPolicy {
         boolean useful;
         /** How many times in a row it was armed in vain. */
         int failures;
+
+        int veryLateSamples;
+        long veryLateAt;
 
         History(Site site) {
             this.site = site;
@@ -68,6 +76,16 @@ final class ArmingPolicy {
             credit -= MISS_COST;
             missedAt = now;
             return true;
+        }
+
+        boolean spareTightLoop(long overrun, long now) {
+            if (!site.innermost || useful) return false;
+            if (overrun < VERY_LATE) return true;
+            if (now - veryLateAt > IDLE_LIMIT) {
+                veryLateAt = now;
+                veryLateSamples = 0;
+            }
+            return ++veryLateSamples < VERY_LATE_SAMPLES;
         }
 
         /** Overruns in the JDK or in native code would otherwise recompile the loops above them every second. */
@@ -96,7 +114,10 @@ final class ArmingPolicy {
                 next = history;
             }
         }
-        if (next != null) return arm(next, now);
+        if (next != null) {
+            boolean belowArmedLoop = deepestArmed != null && next.site.equals(stack.getLast());
+            return belowArmedLoop && next.spareTightLoop(overrun, now) ? null : arm(next, now);
+        }
         // This run's best hope: disarming it would only lead to arming it again.
         if (deepestArmed != null) deepestArmed.neededAt = now;
         return null;

@@ -71,7 +71,7 @@ final class ClassRewriter {
         BitSet emptyStacks = emptyStacks(code);
         var polls = new ArrayList<Poll>();
         for (Loop loop : polled) {
-            int site = sites.register(className, name, loop.depthAmong(loops));
+            int site = sites.register(className, name, loop.depthAmong(loops), loop.isInnermostAmong(loops));
             boolean guarded = emptyStacks.get(loop.head()) && !loop.callsOnEveryTurn(code);
             polls.add(new Poll(loop.head(), site, guarded));
         }

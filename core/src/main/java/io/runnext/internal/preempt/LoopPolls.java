@@ -6,9 +6,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** Makes the loops of classes that load from now on preemptible. A JVM has at most one. */
@@ -22,7 +20,7 @@ public final class LoopPolls {
     }
 
     /**
-     * Adds the transformer and starts the thread that arms polls.
+     * Adds the transformer and starts the thread that arms polls. Needs {@code java.lang} open to this module.
      *
      * @param excludedPrefixes classes whose names start with one of these get no polls
      * @param poll a {@code ()boolean} handle that an armed site calls, on any thread. It yields if the scheduler has
@@ -33,7 +31,6 @@ public final class LoopPolls {
         if (!poll.type().equals(MethodType.methodType(boolean.class))) {
             throw new IllegalArgumentException("the poll must be of type ()boolean, not " + poll.type());
         }
-        openJavaLang(instrumentation);
         try {
             var sites = new Sites(HOOK_NAME, poll);
             var transformer = new PollTransformer(excludedPrefixes, sites);
@@ -55,13 +52,6 @@ public final class LoopPolls {
      */
     public void request(Thread thread, BooleanSupplier stillOverrunning) {
         watcher.add(thread, stillOverrunning);
-    }
-
-    private static void openJavaLang(Instrumentation instrumentation) {
-        Module base = Object.class.getModule();
-        Module own = LoopPolls.class.getModule();
-        if (base.isOpen("java.lang", own)) return;
-        instrumentation.redefineModule(base, Set.of(), Map.of(), Map.of("java.lang", Set.of(own)), Set.of(), Map.of());
     }
 
     /** Rewrites a class that loops and drops the result, so that the transformer never has to load its own parts. */

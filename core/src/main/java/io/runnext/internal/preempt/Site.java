@@ -9,7 +9,8 @@ import java.util.concurrent.atomic.AtomicInteger;
  * The switch behind the polls at one depth of one method. Its target is compared and never called: being a call site is
  * what lets compiled code assume the target, and makes the JVM discard that code when it changes.
  *
- * <p><b>Ownership.</b> Only the watcher's thread arms and disarms. Any goroutine counts its yields.
+ * <p><b>Ownership.</b> Only the watcher's thread arms and disarms. Any goroutine counts its yields, and any
+ * thread that loads a class may set {@code innermost}.
  */
 final class Site extends MutableCallSite {
     static final MethodHandle DORMANT = MethodHandles.zero(Object.class);
@@ -17,6 +18,9 @@ final class Site extends MutableCallSite {
 
     /** A hash of the class's name, the method's name and the depth. */
     final long key;
+
+    /** Whether one of its loops has no loop within it, and so may come round every nanosecond. */
+    volatile boolean innermost;
 
     private final AtomicInteger yields = new AtomicInteger();
 

@@ -39,7 +39,7 @@ final class Sites {
         hook = PollHook.define(hookName, slots, armedPoll);
         hookInternalName = hookName.replace('.', '/');
         // Links the call now, so that no goroutine has to with its stack nearly full.
-        armedPoll.accept(register(hookName, PollHook.METHOD_NAME, 0));
+        armedPoll.accept(register(hookName, PollHook.METHOD_NAME, 0, false));
     }
 
     /** A record, because the JIT trusts its fields to be constant and so inlines the scheduler's poll. */
@@ -69,12 +69,14 @@ final class Sites {
     }
 
     /** Returns the number that the polls at this depth of this method pass to the hook. */
-    int register(String className, String methodName, int depth) {
+    int register(String className, String methodName, int depth, boolean innermost) {
         long key = key(className, methodName, Math.min(depth, DEPTHS - 1));
         while (true) {
             int index = probe(key);
             if (slot(index) == null) SLOT.compareAndSet(slots, index, (Site) null, new Site(key));
-            if (probe(key) == index) return index;
+            if (probe(key) != index) continue; // another key won the slot
+            if (innermost) slot(index).innermost = true;
+            return index;
         }
     }
 

@@ -47,6 +47,23 @@ class ArmingPolicyTest {
     }
 
     @Test
+    void tightLoopIsSparedUntilRunsAreRepeatedlyVeryLate() {
+        inner.innermost = true;
+        for (int run = 0; run < 20; run++) overrun(8);
+        overrun(9);
+        assertThat(armed()).containsExactly(outer, middle);
+        overrun(10);
+        assertThat(armed()).containsExactly(outer, middle, inner);
+    }
+
+    @Test
+    void tightLoopWithNoneAroundItIsArmedAtOnce() {
+        inner.innermost = true;
+        policy.escalate(List.of(inner), 0, now);
+        assertThat(armed()).containsExactly(inner);
+    }
+
+    @Test
     void runIsNotHeldForEverBehindASiteThatServesOthers() {
         for (long overrun = 0; overrun < 55 * PATIENCE; overrun += PATIENCE) {
             policy.escalate(List.of(outer, inner), overrun, now += PATIENCE);

@@ -84,6 +84,12 @@ class ClassRewriterTest {
     }
 
     @Test
+    void onlyTheSiteOfALoopWithNoneInsideIsInnermost() {
+        rig.load(Rig.bytesOf(Loops.class));
+        assertThat(rig.sitesOf(Loops.class.getName(), "iterators")).map(site -> site.innermost).containsExactly(false, true);
+    }
+
+    @Test
     void classIsNeverPolledTwice() {
         assertThat(rig.rewrite(rig.rewrite(Rig.bytesOf(Loops.class)))).isNull();
     }
@@ -141,7 +147,7 @@ class ClassRewriterTest {
 
     @Test
     void loopsStillPollOnceEverySlotIsTaken() throws Exception {
-        for (int i = 0; i < 200_000; i++) rig.sites.register("example.Generated" + i, "run", 0);
+        for (int i = 0; i < 200_000; i++) rig.sites.register("example.Generated" + i, "run", 0, false);
         for (int i = 0; i < 20; i++) {
             Class<?> subject = rig.load(Bytecodes.plainLoop("example.Late" + i));
             rig.arm(subject, "run");

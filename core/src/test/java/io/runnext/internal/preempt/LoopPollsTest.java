@@ -31,7 +31,7 @@ class LoopPollsTest {
 
     @Test
     void namedModulePollsThroughRetransformationAndRedefinitionUnseenByALaterAgent() throws Exception {
-        var result = Command.java(Mode.STOCK)
+        var result = Command.java(Mode.LIBRARY)
                 .add("-javaagent:" + agentJar(), "--module-path", module(), "--add-modules", "example")
                 .main(Application.class)
                 .run();
