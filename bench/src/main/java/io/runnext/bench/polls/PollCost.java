@@ -108,6 +108,9 @@ public final class PollCost {
     }
 
     private double worst(Mode mode) {
-        return rounds.keySet().stream().mapToDouble(kernel -> ratio(kernel, mode)).max().orElseThrow();
+        return rounds.keySet().stream()
+                .mapToDouble(kernel -> ratio(kernel, mode))
+                .max()
+                .orElseThrow();
     }
 }

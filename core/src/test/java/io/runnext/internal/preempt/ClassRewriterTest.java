@@ -86,7 +86,9 @@ class ClassRewriterTest {
     @Test
     void onlyTheSiteOfALoopWithNoneInsideIsInnermost() {
         rig.load(Rig.bytesOf(Loops.class));
-        assertThat(rig.sitesOf(Loops.class.getName(), "iterators")).map(site -> site.innermost).containsExactly(false, true);
+        assertThat(rig.sitesOf(Loops.class.getName(), "iterators"))
+                .map(site -> site.innermost)
+                .containsExactly(false, true);
     }
 
     @Test
