@@ -35,6 +35,14 @@ class NetpollTest {
         run(Command.java(Mode.LIBRARY), Coexistence.MANY_SCHEDULERS);
     }
 
+    @Test
+    void waitsAreInOurPollerUnlessItIsSwitchedOff() throws Exception {
+        assertThat(run(Setting.AGENT.java(), Coexistence.COUNT_WAITS)).asInt().isGreaterThanOrEqualTo(5);
+        assertThat(run(Setting.AGENT_WITHOUT_NETPOLL.java(), Coexistence.COUNT_WAITS))
+                .asInt()
+                .isZero();
+    }
+
     @ParameterizedTest
     @EnumSource
     void socketsArePolledPromptlyBesideRunQueuesThatNeverEmpty(Load load) throws Exception {
