@@ -44,6 +44,9 @@ public final class Fiber extends Task implements Runnable {
     @Nullable
     Fiber nextRescued;
 
+    /** The execution trace counts its runs here, to tell one wait from the next. */
+    public int tracedRuns;
+
     /** For the {@link Observer}'s own use. */
     public volatile @Nullable Object attachment;
 

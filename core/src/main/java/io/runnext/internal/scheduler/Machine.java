@@ -73,7 +73,7 @@ public final class Machine extends Thread {
 
     volatile @Nullable NetPoller blockedIn;
 
-    /** For the {@link Observer}'s own use. */
+    /** The execution trace's log for this machine. Other observers must leave it alone. */
     public volatile @Nullable Object attachment;
 
     private int run;

@@ -27,8 +27,8 @@ public interface Observer {
     /** On the worker, as it starts a goroutine. */
     default void starting(Machine machine, Fiber worker, Goroutine goroutine) {}
 
-    /** On the worker, when its goroutine has ended. */
-    default void finished(Machine machine, Fiber worker) {}
+    /** On the worker, when its goroutine has ended, with the name that it had given its thread. */
+    default void finished(Machine machine, Fiber worker, String name) {}
 
     /** On the carrier, before it mounts a fiber from a queue. */
     default void resuming(Machine machine, Fiber fiber) {}

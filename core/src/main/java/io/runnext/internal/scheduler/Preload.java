@@ -42,6 +42,7 @@ public final class Preload {
                 LateSetup.class,
                 Machine.class,
                 Observer.class,
+                ObserverPair.class,
                 Parking.class,
                 Preemptor.class,
                 Processor.class,

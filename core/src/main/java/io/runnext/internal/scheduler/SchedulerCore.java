@@ -354,16 +354,14 @@ public final class SchedulerCore {
         Sysmon.preemptor = preemptor;
     }
 
-    /** Replaces the observer. The action runs first, while no processor changes hands, under a spin lock's rules. */
-    public void setObserver(@Nullable Observer replacement, Runnable action) {
-        processors.whileStable(() -> {
-            action.run();
-            observer = replacement;
-        });
+    /** Adds an observer beside any others, while no processor changes hands. */
+    public void addObserver(Observer added) {
+        processors.whileStable(() -> observer = ObserverPair.with(observer, added));
     }
 
-    public @Nullable Observer observer() {
-        return observer;
+    /** Calls that are under way may still reach it afterwards. */
+    public void removeObserver(Observer removed) {
+        processors.whileStable(() -> observer = ObserverPair.without(observer, removed));
     }
 
     public List<Processor> processors() {

@@ -51,11 +51,12 @@ final class Worker implements Runnable {
     }
 
     private static void end(Fiber fiber) {
+        String name = fiber.thread.getName(); // before it is reset
         ThreadContext.leave(fiber.thread);
         if (fiber.waitTimer != null) fiber.waitTimer.cancel();
         Machine machine = machine();
         Observer observer = machine.scheduler.observer;
-        if (observer != null) observer.finished(machine, fiber);
+        if (observer != null) observer.finished(machine, fiber, name);
         fiber.id = 0;
         if (machine.scheduler == fiber.scheduler) {
             VarHandle.releaseFence(); // whoever sees this count sees the goroutine's work, and its children counted
