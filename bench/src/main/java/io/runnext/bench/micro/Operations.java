@@ -97,12 +97,12 @@ public class Operations {
     @Benchmark
     public int sendAndSelect() throws Exception {
         return call(() -> {
-            Channel<Integer> even = Channel.buffered(1);
-            Channel<Integer> odd = Channel.buffered(1);
+            Channel<Integer> silent = Channel.buffered(1);
+            Channel<Integer> busy = Channel.buffered(1);
             int total = 0;
             for (int i = 0; i < BATCH; i++) {
-                (i % 2 == 0 ? even : odd).send(ONE);
-                total += select(even.onReceive(value -> value), odd.onReceive(value -> value));
+                busy.send(ONE);
+                total += select(silent.onReceive(value -> value), busy.onReceive(value -> value));
             }
             return total;
         });

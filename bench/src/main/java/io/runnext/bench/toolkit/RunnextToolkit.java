@@ -5,11 +5,11 @@ import static io.runnext.Go.timeout;
 
 import io.runnext.Channel;
 import io.runnext.Go;
+import io.runnext.Mutex;
 import io.runnext.WaitGroup;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Goroutines, with runnext's channels, wait group and mutex. */
@@ -38,7 +38,7 @@ class RunnextToolkit implements Toolkit<Channel<Long>, WaitGroup> {
 
     @Override
     public final Lock lock() {
-        return new ReentrantLock();
+        return new Mutex();
     }
 
     @Override
