@@ -39,12 +39,12 @@ class FormatTest {
     void theLastGenerationsOpenWithoutTheEarlierOnes() throws Exception {
         var seconds = new AtomicLong();
         var flight = new FlightBuffer(Duration.ofSeconds(3), 1 << 20, () -> seconds.incrementAndGet() * 1_000_000_000);
-        var writer = new TraceWriter(flight, Instant.EPOCH, 3);
+        var writer = new TraceWriter(flight, Instant.EPOCH, 1, 3);
         Traces.nonsense(2, 2000).play(writer);
         writer.end();
         Path trace = folder.resolve("trace");
         try (OutputStream out = Files.newOutputStream(trace)) {
-            flight.writeTo(out);
+            flight.snapshot().writeTo(out);
         }
 
         assertThat(seconds).hasValueGreaterThan(10);

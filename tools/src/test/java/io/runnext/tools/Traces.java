@@ -26,7 +26,7 @@ final class Traces {
 
     static byte[] of(int processors, Schedule schedule) throws IOException {
         var bytes = new ByteArrayOutputStream();
-        var writer = new TraceWriter(Sink.of(bytes), Instant.parse("2026-05-04T03:02:01Z"), processors);
+        var writer = new TraceWriter(Sink.of(bytes), Instant.parse("2026-05-04T03:02:01Z"), 1, processors);
         schedule.play(writer);
         writer.end();
         return bytes.toByteArray();
@@ -60,8 +60,8 @@ final class Traces {
             writer.at(31 * MILLISECOND).block("network", stack("readSocket", "serve"));
             writer.start(2, 0);
             writer.at(50 * MILLISECOND).nextGeneration();
-            writer.at(60 * MILLISECOND).on(0).release();
-            writer.at(90 * MILLISECOND).destroy();
+            writer.at(60 * MILLISECOND).release(0);
+            writer.at(90 * MILLISECOND).on(0).destroy();
             writer.at(100 * MILLISECOND);
         });
     }
@@ -85,7 +85,7 @@ final class Traces {
             for (int call = 0; call < calls; call++) {
                 long machine = random.nextInt(5), goroutine = 1L + random.nextInt(12);
                 writer.at(call * 1000L + random.nextInt(5000)).on(machine);
-                switch (random.nextInt(15)) {
+                switch (random.nextInt(16)) {
                     case 0 -> writer.create(goroutine, stack("origin" + goroutine), "\uD800名".repeat(call % 400));
                     case 1 -> writer.on(TraceFormat.CLERK_MACHINE).create(goroutine, Stack.NONE, "");
                     case 2 -> writer.unblock(goroutine);
@@ -95,11 +95,12 @@ final class Traces {
                                 "sync", stack("deep ".repeat(1 + call % 150).split(" ")));
                     case 5 -> writer.stop(TraceFormat.PREEMPTED);
                     case 6 -> writer.destroy();
-                    case 7 -> writer.release();
+                    case 7 -> writer.release(machine);
                     case 8 -> writer.sample(goroutine, stack("hot", "main"));
                     case 9 -> writer.foundWaiting(goroutine, "sleep", Stack.NONE);
                     case 10 -> rareCall(writer, random, call * 1000L);
-                    default -> writer.start(goroutine, random.nextInt(3));
+                    case 11 -> writer.name(goroutine, "name" + call % 3);
+                    default -> writer.start(goroutine, random.nextInt(4) - 1);
                 }
             }
         };

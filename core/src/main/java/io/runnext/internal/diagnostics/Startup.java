@@ -1,6 +1,8 @@
 package io.runnext.internal.diagnostics;
 
 import io.runnext.internal.scheduler.SchedulerCore;
+import io.runnext.internal.support.Settings;
+import io.runnext.internal.trace.Recording;
 
 /** The one place where diagnostics start. What is off must load no class here: every program passes through. */
 public final class Startup {
@@ -14,5 +16,7 @@ public final class Startup {
      */
     public static void run(SchedulerCore scheduler) {
         SchedulerBean.publish(scheduler);
+        String traceFile = Settings.text(Recording.SETTING).orElse(null);
+        if (traceFile != null) Recording.startUntilExit(scheduler, traceFile);
     }
 }

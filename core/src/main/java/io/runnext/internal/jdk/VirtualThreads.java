@@ -32,6 +32,9 @@ public final class VirtualThreads {
     private static final int TIMED_PARKED = Internals.intConstant(TYPE, "TIMED_PARKED");
     private static final int TIMED_PARKING = Internals.intConstant(TYPE, "TIMED_PARKING");
     private static final int TIMED_WAITING = Internals.intConstant(TYPE, "TIMED_WAITING");
+    private static final int BLOCKED = Internals.intConstant(TYPE, "BLOCKED");
+    private static final int WAIT = Internals.intConstant(TYPE, "WAIT");
+    private static final int TIMED_WAIT = Internals.intConstant(TYPE, "TIMED_WAIT");
     private static final int UNPARKED = Internals.intConstant(TYPE, "UNPARKED");
     private static final int UNBLOCKED = Internals.intConstant(TYPE, "UNBLOCKED");
     private static final int YIELDED = Internals.intConstant(TYPE, "YIELDED");
@@ -95,6 +98,17 @@ public final class VirtualThreads {
     /** Whether the thread stopped in {@code Thread.yield} and has not run since. */
     public static boolean hasYielded(Thread virtual) {
         return state(virtual) == YIELDED;
+    }
+
+    /** Whether the thread has stopped to enter a monitor or in {@code Object.wait}, and has not run since. */
+    public static boolean waitsAtMonitor(Thread virtual) {
+        int state = state(virtual);
+        return state == BLOCKED || state == UNBLOCKED || state == WAIT || state == TIMED_WAIT;
+    }
+
+    /** Whether the thread is in a sleep or a timed park. */
+    public static boolean isParkedWithTimeout(Thread virtual) {
+        return state(virtual) == TIMED_PARKED;
     }
 
     /** Whether the thread waits only for a carrier. */

@@ -2,7 +2,6 @@ package io.runnext.internal.trace;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,8 +27,6 @@ public final class FlightBuffer implements Sink {
 
     /** The clock counts nanoseconds. */
     public FlightBuffer(Duration keep, long maxBytes, LongSupplier clock) {
-        if (!keep.isPositive()) throw new IllegalArgumentException("the time to keep must be positive: " + keep);
-        if (maxBytes <= 0) throw new IllegalArgumentException("the byte limit must be positive: " + maxBytes);
         this.keepNanos = TimeUnit.NANOSECONDS.convert(keep);
         this.maxBytes = maxBytes;
         this.clock = clock;
@@ -62,16 +59,24 @@ public final class FlightBuffer implements Sink {
         kept = List.of();
     }
 
-    /** Writes what is kept as a trace file's contents, and leaves the stream open. */
-    public void writeTo(OutputStream out) throws IOException {
+    /** What is kept now. It shares its memory with this buffer. */
+    public Snapshot snapshot() {
         List<Whole> generations = kept;
-        if (generations.isEmpty()) throw new IOException("the flight recorder has stopped");
-        out.write(TraceFormat.HEADER.getBytes(StandardCharsets.US_ASCII));
-        for (Whole generation : generations) {
-            for (byte[] part : generation.parts()) {
-                out.write(part);
+        if (generations.isEmpty()) throw new IllegalStateException("the flight recorder is closed");
+        return out -> {
+            Sink file = Sink.leavingOpen(out);
+            for (Whole generation : generations) {
+                for (byte[] part : generation.parts()) {
+                    file.write(part, part.length);
+                }
+                file.endGeneration();
             }
-        }
-        out.flush();
+        };
+    }
+
+    /** The generations that were kept at one time. */
+    public interface Snapshot {
+        /** Writes them as a trace file's contents, and leaves the stream open. */
+        void writeTo(OutputStream out) throws IOException;
     }
 }

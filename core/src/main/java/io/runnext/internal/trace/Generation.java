@@ -51,6 +51,10 @@ final class Generation {
         return number;
     }
 
+    long startTime() {
+        return startTime;
+    }
+
     long bytesWritten() {
         return bytesWritten;
     }

@@ -1,8 +1,9 @@
 package io.runnext.internal.trace;
 
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Frames, innermost first. The outermost one says where the goroutine was started. */
+/** Frames, innermost first. In a trace, the outermost one says where the goroutine was started, if that is known. */
 public final class Stack {
     /** No stack was taken. */
     public static final Stack NONE = new Stack(List.of());
@@ -20,6 +21,19 @@ public final class Stack {
 
     List<StackTraceElement> frames() {
         return frames;
+    }
+
+    /** The outermost frame alone. */
+    Stack outermost() {
+        return frames.isEmpty() ? NONE : new Stack(List.of(frames.getLast()));
+    }
+
+    /** This stack, ending in the goroutine's origin if both are known. */
+    Stack under(Stack origin) {
+        if (frames.isEmpty() || origin.frames.isEmpty()) return this;
+        StackTraceElement root = origin.frames.getLast();
+        if (root.equals(frames.getLast())) return this;
+        return new Stack(Stream.concat(frames.stream(), Stream.of(root)).toList());
     }
 
     @Override

@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Invariant.</b> Any sequence of calls gives a valid trace.
  */
 public final class TraceWriter {
+    /** What a machine holds that runs a goroutine without a processor. */
+    public static final int NO_PROCESSOR = -1;
+
     /** The reason of a wait that nobody reported. */
     static final String UNKNOWN_REASON = "unknown";
 
@@ -37,6 +40,7 @@ public final class TraceWriter {
         boolean nameWritten;
         int status = RUNNABLE;
         long sequence;
+        boolean wokenEarly;
         Stack waitStack = Stack.NONE;
 
         @Nullable
@@ -85,14 +89,15 @@ public final class TraceWriter {
     private final Machine clerk;
     private Machine current;
     private Generation generation;
-    private long time = 1; // Go's reader takes zero for "not set"
+    private long time;
     private int processorCount;
 
-    /** Begins a trace whose times count nanoseconds from the given instant. */
-    public TraceWriter(Sink sink, Instant wallClockAtZero, int processorCount) throws IOException {
+    /** Begins a trace whose times count nanoseconds from the given instant. The start must be after that. */
+    public TraceWriter(Sink sink, Instant wallClockAtZero, long start, int processorCount) throws IOException {
+        this.time = start;
         this.sink = sink;
         this.wallClockAtZero = wallClockAtZero;
-        generation = new Generation(1, time, wallClockAtZero, sink);
+        generation = new Generation(1, time, wallClockAtZero.plusNanos(time), sink);
         clerk = new Machine(CLERK_MACHINE, generation);
         machines.put(CLERK_MACHINE, clerk);
         current = clerk;
@@ -125,31 +130,49 @@ public final class TraceWriter {
         block(clerk, goroutine, reason, stack);
     }
 
-    /** A goroutine became runnable. */
-    public void unblock(long id) throws IOException {
+    /** A goroutine has this name from now on. */
+    public void name(long id, String name) throws IOException {
         Goroutine goroutine = goroutines.get(id);
-        if (goroutine != null) unblock(current, goroutine);
+        if (goroutine == null || goroutine.name.equals(name)) return;
+        goroutine.name = name;
+        goroutine.nameWritten = false;
+        if (goroutine.status == RUNNING && goroutine.machine != null) writeName(goroutine.machine, goroutine);
     }
 
-    /** The machine began to run a goroutine on a processor. */
+    /** A goroutine became runnable. If it is still on a machine, that has yet to report its wait. */
+    public void unblock(long id) throws IOException {
+        Goroutine goroutine = goroutines.get(id);
+        if (goroutine == null) return;
+        if (goroutine.machine != null) goroutine.wokenEarly = true;
+        else unblock(current, goroutine);
+    }
+
+    /** The machine began to run a goroutine, on a processor or on {@link #NO_PROCESSOR}. */
     public void start(long id, int processor) throws IOException {
         Goroutine goroutine = goroutines.get(id);
         if (goroutine == null) goroutine = create(clerk, id, Stack.NONE);
-        Goroutine previous = current.goroutine;
-        if (previous != null && previous != goroutine) block(UNKNOWN_REASON, Stack.NONE);
+        if (current.goroutine == goroutine) {
+            if (processor == (current.processor == null ? NO_PROCESSOR : current.processor.id)) return;
+        } else if (current.goroutine != null) {
+            block(UNKNOWN_REASON, Stack.NONE);
+        }
         if (goroutine.machine != null) {
             if (goroutine.status == IN_SYSCALL) endSyscall(goroutine.machine, goroutine);
             else block(goroutine.machine, goroutine, UNKNOWN_REASON, Stack.NONE);
         }
+        goroutine.wokenEarly = false;
         unblock(clerk, goroutine);
-        acquire(current, processor);
+        acquire(current, processor == NO_PROCESSOR ? CLERK_PROCESSOR : processor);
         run(current, goroutine);
+        if (processor == NO_PROCESSOR) acquire(clerk, CLERK_PROCESSOR); // it was only lent
     }
 
     /** The machine's goroutine began to wait. */
     public void block(String reason, Stack stack) throws IOException {
         Goroutine goroutine = current.goroutine;
-        if (goroutine != null) block(withProcessor(current, goroutine), goroutine, reason, stack);
+        if (goroutine == null) return;
+        block(withProcessor(current, goroutine), goroutine, reason, stack.under(goroutine.origin));
+        if (goroutine.wokenEarly) unblock(clerk, goroutine);
     }
 
     /** The machine's goroutine made way for others, and is still runnable. */
@@ -167,17 +190,23 @@ public final class TraceWriter {
         if (goroutine != null) destroy(withProcessor(current, goroutine), goroutine);
     }
 
-    /** The machine gave its processor up or lost it. Its goroutine, if any, is in a system call from now on. */
-    public void release() throws IOException {
-        if (current != clerk) release(current);
+    /** A machine gave its processor up or lost it. Its goroutine, if any, is in a system call from now on. */
+    public void release(long id) throws IOException {
+        Machine machine = machines.get(id);
+        if (machine != null) release(machine);
     }
 
     /** A goroutine was seen executing this. Ignored unless it is on a machine. */
     public void sample(long id, Stack stack) throws IOException {
         Goroutine goroutine = goroutines.get(id);
-        Machine machine = goroutine == null ? null : goroutine.machine;
-        if (machine == null) return;
-        generation.sample(++time, machine.id, machine.processor == null ? NOBODY : machine.processor.id, id, stack);
+        if (goroutine == null || goroutine.machine == null) return;
+        Processor processor = goroutine.machine.processor;
+        generation.sample(
+                ++time,
+                goroutine.machine.id,
+                processor == null ? NOBODY : processor.id,
+                id,
+                stack.under(goroutine.origin));
     }
 
     /** The number of processors changed. */
@@ -235,6 +264,10 @@ public final class TraceWriter {
     /** The size of the current generation, without its unfinished batches. */
     long generationBytes() {
         return generation.bytesWritten();
+    }
+
+    long generationNanos() {
+        return time - generation.startTime();
     }
 
     /** How many goroutines exist. Each costs a few bytes in every generation. */
@@ -297,7 +330,10 @@ public final class TraceWriter {
         goroutine.machine = machine;
         machine.goroutine = goroutine;
         event(machine, EventType.START).number(goroutine.id).number(++goroutine.sequence);
-        if (goroutine.nameWritten || goroutine.name.isEmpty()) return;
+        if (!goroutine.nameWritten && !goroutine.name.isEmpty()) writeName(machine, goroutine);
+    }
+
+    private void writeName(Machine machine, Goroutine goroutine) throws IOException {
         goroutine.nameWritten = true;
         event(machine, EventType.LABEL).number(generation.idOf(goroutine.name));
     }

@@ -1,7 +1,6 @@
 package io.runnext.tools.report;
 
 import static io.runnext.internal.trace.TraceFormat.CLERK_GOROUTINE;
-import static io.runnext.internal.trace.TraceFormat.CLERK_MACHINE;
 import static io.runnext.internal.trace.TraceFormat.CLERK_PROCESSOR;
 import static io.runnext.internal.trace.TraceFormat.IN_SYSCALL;
 import static io.runnext.internal.trace.TraceFormat.RUNNABLE;
@@ -99,7 +98,7 @@ public final class Analysis implements TraceReader.Listener {
             case PROCESSOR_STOP, PROCESSOR_STEAL -> {} // a machine starts a processor again before it uses one
             case CREATE -> create(event.number(0), event.stack(1), RUNNABLE, "start");
             case GOROUTINE_STATUS -> status(event, machine);
-            case START -> start(goroutines.get(event.number(0)), machine, event.machine() == CLERK_MACHINE);
+            case START -> start(goroutines.get(event.number(0)), machine);
             case UNBLOCK -> unblock(goroutines.get(event.number(0)));
             case LOG -> log(event.string(1), event.string(2));
             case LABEL, STOP, BLOCK, DESTROY, SYSCALL_BEGIN, SYSCALL_END_BLOCKED -> {
@@ -145,11 +144,12 @@ public final class Analysis implements TraceReader.Listener {
         machine.goroutine = goroutine;
     }
 
-    private void start(@Nullable Goroutine goroutine, Machine machine, boolean onClerk) {
+    private void start(@Nullable Goroutine goroutine, Machine machine) {
+        boolean onClerk = machine.processor == CLERK_PROCESSOR;
         machine.goroutine = goroutine;
         if (goroutine == null) return;
         if (!onClerk && goroutine.status == RUNNABLE)
-            latencies.add(goroutine.who, stretch(goroutine), goroutine.reason);
+            latencies.add(() -> goroutine.who, stretch(goroutine), goroutine.reason);
         move(goroutine, onClerk ? NOWHERE : RUNNING, goroutine.reason);
         goroutine.processor = machine.processor;
         goroutine.runStart = now;
@@ -166,7 +166,7 @@ public final class Analysis implements TraceReader.Listener {
                 return;
             }
             case SYSCALL_BEGIN -> {
-                handOffs++;
+                if (goroutine.status == RUNNING) handOffs++;
                 move(goroutine, IN_SYSCALL, "lost its processor");
                 return;
             }
@@ -256,7 +256,7 @@ public final class Analysis implements TraceReader.Listener {
         for (Goroutine goroutine : goroutines.values()) {
             book(goroutine, STILL_RUNNING, false);
             // One that never got its turn is the worst case, and must not go unmentioned.
-            if (goroutine.status == RUNNABLE) latencies.add(goroutine.who, stretch(goroutine), goroutine.reason);
+            if (goroutine.status == RUNNABLE) latencies.add(() -> goroutine.who, stretch(goroutine), goroutine.reason);
             offerAsHog(goroutine);
         }
         List<Report.Lane> lanes = timeline.lanes();

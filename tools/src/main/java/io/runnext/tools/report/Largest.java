@@ -9,22 +9,25 @@ import java.util.function.Supplier;
 final class Largest<T> {
     static final int ROWS = 50;
 
-    private record Sized<T>(long size, T row) {}
+    private record Sized<T>(long size, Supplier<T> row) {}
 
     private final Comparator<Sized<T>> bySize = Comparator.comparingLong(Sized::size);
     private final PriorityQueue<Sized<T>> kept = new PriorityQueue<>(bySize);
 
-    /** Makes the row only if it is among the largest so far. */
+    /** The row is made at the end, if it is among the largest. */
     void offer(long size, Supplier<T> row) {
         if (kept.size() == ROWS) {
             if (size <= kept.element().size()) return;
             kept.remove();
         }
-        kept.add(new Sized<>(size, row.get()));
+        kept.add(new Sized<>(size, row));
     }
 
     /** Largest first. */
     List<T> rows() {
-        return kept.stream().sorted(bySize.reversed()).map(Sized::row).toList();
+        return kept.stream()
+                .sorted(bySize.reversed())
+                .map(sized -> sized.row().get())
+                .toList();
     }
 }

@@ -55,7 +55,7 @@ public record Report(
      */
     public record Curve(long step, String points) {}
 
-    /** The time from runnable to running. Bucket {@code n} counts those of {@code n} binary digits. */
+    /** The time from runnable to running. Bucket {@code n} counts those of {@code n} binary digits, and the eighth all shorter ones too. */
     public record Latency(long count, long median, long p99, long p999, long longest, List<Long> buckets) {}
 
     /** A goroutine; its name may be empty. */

@@ -30,7 +30,7 @@ function showHistogram() {
   const first = buckets.findIndex(Boolean), last = buckets.findLastIndex(Boolean);
   const labelEvery = Math.ceil((last - first + 1) / 6);
   for (let digits = first; highest && digits <= last; digits++) {
-    const from = duration(Math.floor(2 ** (digits - 1))), bar = element("i");
+    const from = duration(digits > 8 ? 2 ** (digits - 1) : 0), bar = element("i");
     bar.style.height = `${(100 * Math.log1p(buckets[digits])) / Math.log1p(highest)}%`;
     const labelled = (digits - first) % labelEvery === 0 && (digits < last - 1 || labelEvery === 1);
     const title = `${from} to ${duration(2 ** digits)}: ${count(buckets[digits])} runs`;

@@ -1,0 +1,240 @@
+package io.runnext.internal.trace;
+
+import io.runnext.internal.jdk.StackGuard;
+import io.runnext.internal.scheduler.SchedulerCore;
+import io.runnext.internal.support.Settings;
+import io.runnext.internal.support.Warning;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running trace, and the thread that writes it. The program never waits for that thread: if it falls too far behind,
+ * the trace gets a gap, and if it fails, the trace ends with one message.
+ *
+ * <p><b>Ownership.</b> The trace's thread owns the writer and replaces {@code stretch}. Others ask things of it through
+ * {@code stopTime} and {@code flushes}, and hear back through futures.
+ */
+public final class Recording {
+    /** Opens a trace's destination. */
+    public interface Destination {
+        Sink open() throws IOException;
+    }
+
+    /** The setting that names a file to trace into from start to exit. */
+    public static final String SETTING = "runnext.trace";
+
+    /** A generation is closed at about this size. Readers hold one in memory. */
+    public static final int GENERATION_BYTES = 4 << 20;
+
+    private static final long GENERATION_NANOS = 1_000_000_000;
+
+    /** Every generation lists every goroutine, so it grows by its usual size and time for each so many of them. */
+    private static final int GOROUTINES_PER_GENERATION = 100_000;
+
+    private static final long ROUND_NANOS = 4_000_000;
+
+    /** How long an entry has to get from its clock reading into its log. */
+    private static final long SETTLE_NANOS = 1_000_000;
+
+    private static final Duration EXIT_PATIENCE = Duration.ofSeconds(10);
+    private static final long RUNNING = Long.MAX_VALUE;
+
+    /** A machine has room for one log. */
+    private static final Set<SchedulerCore> TRACED = ConcurrentHashMap.newKeySet();
+
+    private record Flush(long time, CompletableFuture<@Nullable Void> done) {}
+
+    private final SchedulerCore scheduler;
+    private final Sink sink;
+    private final Origins origins = new Origins();
+    private final Sampler sampler = new Sampler();
+    private final Thread thread = new Thread(null, this::run, "runnext-trace", 0, false);
+    private final Thread atExit = new Thread(null, this::stopAtExit, "runnext-trace-exit", 0, false);
+    private final Queue<Flush> flushes = new ConcurrentLinkedQueue<>();
+    private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
+    private volatile Transcriber stretch;
+    private volatile long stopTime = RUNNING;
+
+    private Recording(SchedulerCore scheduler, Sink sink) {
+        this.scheduler = scheduler;
+        this.sink = sink;
+        this.stretch = new Transcriber(scheduler, origins, sampler);
+    }
+
+    /**
+     * Records until {@link #stop} or the JVM's exit.
+     *
+     * @throws IllegalStateException if the scheduler is being traced already; the destination is then not opened
+     */
+    public static Recording start(SchedulerCore scheduler, Destination destination) throws IOException {
+        StackGuard.check();
+        if (scheduler.isTerminated()) throw new IllegalStateException("the scheduler is closed");
+        if (!TRACED.add(scheduler)) throw new IllegalStateException(scheduler.name() + " is being traced already");
+        Sink sink = null;
+        try {
+            sink = destination.open();
+            return new Recording(scheduler, sink).launch();
+        } catch (IOException | RuntimeException | Error failure) {
+            TRACED.remove(scheduler);
+            if (sink != null) sink.close();
+            throw failure;
+        }
+    }
+
+    /**
+     * Records until the JVM's exit, into the file that {@link #SETTING} names.
+     *
+     * @throws IllegalArgumentException if that cannot be written
+     */
+    public static void startUntilExit(SchedulerCore scheduler, String file) {
+        try {
+            start(scheduler, () -> Sink.of(new FileOutputStream(file)));
+        } catch (IOException e) {
+            throw Settings.invalid(SETTING, "a file that can be written (" + e.getMessage() + ")", file);
+        }
+    }
+
+    private Recording launch() {
+        try {
+            Runtime.getRuntime().addShutdownHook(atExit);
+        } catch (IllegalStateException _) {
+            // The JVM is exiting. A shutdown hook may trace its own work, and stops the trace itself.
+        }
+        try {
+            thread.setDaemon(true);
+            thread.start();
+        } catch (OutOfMemoryError noThread) {
+            letGo();
+            throw noThread;
+        }
+        return this;
+    }
+
+    /** Returns once the sink has everything up to now, in whole generations, or the trace has been stopped. */
+    public void flush() throws IOException {
+        var request = new Flush(SchedulerCore.realTime(), new CompletableFuture<>());
+        flushes.add(request);
+        await(CompletableFuture.anyOf(request.done(), ended));
+        flushes.remove(request);
+    }
+
+    /** Returns once the trace is whole and its sink closed, or throws what ended it early. */
+    public void stop() throws IOException {
+        requestStop();
+        await(ended);
+    }
+
+    private void requestStop() {
+        if (stopTime == RUNNING) stopTime = SchedulerCore.realTime();
+        stretch.detach(); // at once, even if the sink is stuck
+        LockSupport.unpark(thread);
+    }
+
+    private void stopAtExit() {
+        requestStop();
+        try {
+            if (!thread.join(EXIT_PATIENCE)) new Warning("the trace is cut short: its output is stuck").print();
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static void await(CompletableFuture<?> future) throws IOException {
+        try {
+            future.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("interrupted while the trace was being written");
+        } catch (ExecutionException e) {
+            throw new IOException(stoppedBy(e.getCause()), e.getCause());
+        }
+    }
+
+    private static String stoppedBy(@Nullable Throwable failure) {
+        return "the trace stopped early: " + failure;
+    }
+
+    private void run() {
+        Throwable failure = null;
+        try (sink) {
+            record();
+        } catch (IOException | RuntimeException | Error e) {
+            failure = e; // a user's stream may throw anything
+        }
+        letGo();
+        TRACED.remove(scheduler);
+        if (failure == null) {
+            ended.complete(null);
+        } else {
+            new Warning(stoppedBy(failure)).print();
+            ended.completeExceptionally(failure);
+        }
+    }
+
+    private void letGo() {
+        stretch.detach();
+        try {
+            Runtime.getRuntime().removeShutdownHook(atExit);
+        } catch (IllegalStateException _) {
+            // The JVM is exiting, and the hook is running.
+        }
+    }
+
+    private void record() throws IOException {
+        long written = stretch.startTime;
+        Instant zero = Instant.now().minusNanos(SchedulerCore.realTime());
+        var writer = new TraceWriter(sink, zero, written, scheduler.maxProcs());
+        stretch.begin(writer);
+        while (written < stopTime) {
+            long now = SchedulerCore.realTime();
+            if (now - written < ROUND_NANOS + SETTLE_NANOS && stopTime == RUNNING) {
+                LockSupport.parkNanos(ROUND_NANOS);
+                now = SchedulerCore.realTime();
+            }
+            stretch.sample();
+            // A backlog is worked off in steps, so that generations keep their size.
+            long until = Math.min(Math.min(now - SETTLE_NANOS, written + 2 * ROUND_NANOS), stopTime);
+            long complete = stretch.completeUntil();
+            stretch.transcribe(writer, Math.min(until, complete));
+            written = until < complete ? until : bridgeGap(writer);
+            endGenerationIfDue(writer, written);
+        }
+        writer.end();
+    }
+
+    /** Returns the time from which the trace goes on. */
+    private long bridgeGap(TraceWriter writer) throws IOException {
+        stretch.detach();
+        if (stopTime != RUNNING) {
+            writer.gapUntil(stopTime);
+            return stopTime;
+        }
+        stretch = new Transcriber(scheduler, origins, sampler);
+        writer.gapUntil(stretch.startTime);
+        stretch.begin(writer);
+        return stretch.startTime;
+    }
+
+    private void endGenerationIfDue(TraceWriter writer, long written) throws IOException {
+        Flush flush = flushes.peek();
+        long scale = 1L + writer.goroutineCount() / GOROUTINES_PER_GENERATION;
+        if ((flush != null && flush.time() <= written)
+                || writer.generationNanos() >= scale * GENERATION_NANOS
+                || writer.generationBytes() >= scale * GENERATION_BYTES) {
+            writer.nextGeneration();
+            flushes.removeIf(
+                    request -> request.time() <= written && request.done().complete(null));
+        }
+    }
+}
