@@ -10,6 +10,7 @@ import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.nio.channels.Selector;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
@@ -80,13 +81,22 @@ enum Coexistence {
                     var silent = Connection.ofSockets()) {
                 silent.near().setSoTimeout(500);
                 var survivors = new CompletableFuture<List<Task<Integer>>>();
+                Set<Thread> earlier = Thread.getAllStackTraces().keySet();
+                List<Thread> carriers;
                 try (var scheduler = newScheduler()) {
                     // Threads that a goroutine starts inherit its scheduler, which does not wait for them.
                     scheduler.go(() -> survivors.complete(List.of(
                             inCall(VIRTUAL, () -> fed.read() + fed.read()),
                             inCall(VIRTUAL, closed::read),
                             Task.start(VIRTUAL, silent::read))));
+                    survivors.get();
+                    carriers = Thread.getAllStackTraces().keySet().stream()
+                            .filter(thread -> thread.getName().startsWith("runnext-m-") && !earlier.contains(thread))
+                            .toList();
                 }
+                // Until its carrier has gone, the closed scheduler might still poll.
+                assertThat(carriers).isNotEmpty();
+                for (Thread carrier : carriers) carrier.join();
                 Task<Integer> reader = survivors.get().get(0);
                 fed.feed(3);
                 while (fed.near().getInputStream().available() > 0) Thread.sleep(1);

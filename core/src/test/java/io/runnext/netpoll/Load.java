@@ -10,7 +10,7 @@ enum Load {
     YIELDING {
         @Override
         @SuppressWarnings("ThreadPriorityCheck") // yielding is this load
-        void startOne(ThreadFactory threads) {
+        void start(ThreadFactory threads) {
             threads.newThread(() -> {
                         while (true) {
                             step();
@@ -23,7 +23,7 @@ enum Load {
     /** Pairs that wake each other, and so stay in their processor's own queue. */
     PING_PONG {
         @Override
-        void startOne(ThreadFactory threads) {
+        void start(ThreadFactory threads) {
             var ping = new Semaphore(1);
             var pong = new Semaphore(0);
             threads.newThread(() -> play(ping, pong)).start();
@@ -33,10 +33,10 @@ enum Load {
     /** Threads that each start their successor. */
     SPAWNING {
         @Override
-        void startOne(ThreadFactory threads) {
+        void start(ThreadFactory threads) {
             threads.newThread(() -> {
                         step();
-                        startOne(threads);
+                        start(threads);
                     })
                     .start();
         }
@@ -45,12 +45,8 @@ enum Load {
     /** Steps taken so far: a clock that stands still while the machine runs other programs. */
     static final AtomicLong STEPS = new AtomicLong();
 
-    abstract void startOne(ThreadFactory threads);
-
-    /** Starts more work than two processors can run at once. */
-    final void start(ThreadFactory threads) {
-        for (int chain = 0; chain < 4; chain++) startOne(threads);
-    }
+    /** Starts one chain of steps, which is enough for one processor. */
+    abstract void start(ThreadFactory threads);
 
     private static void play(Semaphore mine, Semaphore theirs) {
         while (true) {

@@ -52,8 +52,9 @@ class NetpollTest {
                 .run()
                 .successfulOut();
 
-        // Left to sysmon, which steps in after 10 ms, a socket would wait for about 500 steps.
-        assertThat(steps).asInt().isLessThan(200);
+        // The reader may wait for a poll and then for the rest of the chain's slice: some 60 steps in all.
+        // A poll every 10 ms would make it 200 or more.
+        assertThat(steps).asInt().isLessThan(100);
     }
 
     private static String run(Command java, Coexistence program) throws Exception {

@@ -32,13 +32,15 @@ enum Setting {
 
     /** What the text of one of this setting's running threads contains. */
     String carrier() {
-        return this == STOCK || this == BESIDE_LIBRARY ? "@ForkJoinPool-" : "@runnext-";
+        return this == STOCK || this == BESIDE_LIBRARY ? "@ForkJoinPool-" : "@runnext-m-";
     }
 
     /** Called once in that JVM. Returns the maker of the setting's threads. */
     ThreadFactory enter() throws Exception {
         ThreadFactory ordinary = Thread.ofVirtual().factory();
-        if (this == AGENT_UNDER_LOAD) Load.YIELDING.start(ordinary);
+        if (this == AGENT_UNDER_LOAD) {
+            for (int chain = 0; chain < 2; chain++) Load.YIELDING.start(ordinary);
+        }
         if (mode != Mode.LIBRARY) return ordinary;
         ThreadFactory ours = Scheduler.builder().maxProcs(2).build().threadFactory();
         if (this == LIBRARY) return ours;

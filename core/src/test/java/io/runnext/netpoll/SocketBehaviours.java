@@ -239,7 +239,8 @@ final class SocketBehaviours extends Behaviours {
             assertTimesOut(() -> {
                 while (true) {
                     clients.add(new Socket());
-                    clients.getLast().connect(listener.getLocalSocketAddress(), BRIEF_MILLIS);
+                    // The JDK rounds this time-out down by up to a millisecond.
+                    clients.getLast().connect(listener.getLocalSocketAddress(), BRIEF_MILLIS + 1);
                 }
             });
             Task.Action connect = () -> last.connect(listener.getLocalSocketAddress());
