@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Timeout;
 /** Measures what the agent adds to the Spring Boot application's start-up. It needs an otherwise idle machine. */
 @Tag("long")
 class StartUpTest {
-    private static final int PAIRS = Integer.getInteger("pairs", 11);
+    private static final int PAIRS = Integer.getInteger("pairs", 17);
 
     @Test
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
