@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.TestInfo;
 
 /** Debian's PostgreSQL on loopback, with its data in a temporary folder. */
 final class Postgres {
@@ -27,11 +28,12 @@ final class Postgres {
     private final Child server;
 
     /** Starts the server. Where it is not installed this skips the calling test, or fails it in CI. */
-    Postgres(Path folder) throws IOException, InterruptedException {
+    Postgres(Path folder, TestInfo test) throws IOException, InterruptedException {
         this.folder = folder;
         programs = newestPrograms().orElseGet(() -> {
             String reason = "PostgreSQL is not in " + VERSIONS + " (Debian: apt-get install postgresql)";
             if (Project.isCi()) throw new AssertionError(reason);
+            System.err.println("Skipped " + test.getDisplayName() + ": " + reason); // Maven only counts skips
             return abort(reason);
         });
         Files.writeString(folder.resolve("password"), password);

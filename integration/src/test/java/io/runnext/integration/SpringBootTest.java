@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -30,8 +31,8 @@ class SpringBootTest {
     private URI bank;
 
     @BeforeEach
-    void start(@TempDir Path folder) throws Exception {
-        postgres = new Postgres(folder);
+    void start(@TempDir Path folder, TestInfo test) throws Exception {
+        postgres = new Postgres(folder, test);
         var options =
                 Stream.concat(postgres.springOptions(), Stream.of("-Dserver.port=0", "-Dspring.sql.init.mode=always"));
         server = new Server(BankApplication.class, "spring", HttpClient.newBuilder(), options.toArray(String[]::new));
