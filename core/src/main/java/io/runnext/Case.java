@@ -41,6 +41,12 @@ public final class Case<R extends @Nullable Object, X extends Exception> extends
         return new Case<>(SEND, conduit, value, handler, null);
     }
 
+    /** A case for a signal: a channel that carries nothing, and is closed when something has happened. */
+    static <R extends @Nullable Object, X extends Exception> Case<R, X> closing(
+            Conduit signal, Action<? extends R, ? extends X> handler) {
+        return new Case<>(RECEIVE, signal, null, handler, handler);
+    }
+
     /** {@code time} is a duration or an instant. */
     static <R extends @Nullable Object, X extends Exception> Case<R, X> timed(
             Object time, Action<? extends R, ? extends X> handler) {
@@ -60,6 +66,15 @@ public final class Case<R extends @Nullable Object, X extends Exception> extends
         };
     }
 
+    static <T extends @Nullable Object, X extends Exception> Handler<T, @Nullable Void, X> returningNull(
+            VoidHandler<? super T, X> handler) {
+        Objects.requireNonNull(handler, "handler");
+        return value -> {
+            handler.accept(value);
+            return null;
+        };
+    }
+
     /**
      * This case, with a handler for a channel that is closed (and drained, for a receive). Without one, the select
      * throws {@link ChannelClosedException}.
@@ -67,7 +82,9 @@ public final class Case<R extends @Nullable Object, X extends Exception> extends
      * @throws IllegalStateException if this case has no channel
      */
     public Case<R, X> orClosed(Action<? extends R, ? extends X> closedHandler) {
-        if (conduit == null) throw new IllegalStateException("orClosed needs a send or receive case");
+        if (conduit == null || (kind == RECEIVE && handler == whenClosed)) {
+            throw new IllegalStateException("orClosed needs a send or receive case");
+        }
         return new Case<>(kind, conduit, operand, handler, Objects.requireNonNull(closedHandler, "closedHandler"));
     }
 

@@ -1,5 +1,6 @@
 package io.runnext;
 
+import java.util.Arrays;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +13,29 @@ final class Failures {
     private volatile boolean thrown;
     private int suppressed;
 
-    synchronized void add(Throwable failure) {
-        if (first == null) {
-            first = failure;
-        } else if (first != failure && suppressed < MOST_SUPPRESSED) {
-            suppressed++;
-            first.addSuppressed(failure);
+    /** Throws the failure as it is; the caller knows that a checked one is an X. The result is for the compiler. */
+    @SuppressWarnings("unchecked")
+    static <X extends Throwable> Error rethrow(Throwable failure) throws X {
+        throw (X) failure;
+    }
+
+    /** The same failure counts once, however many goroutines meet it. */
+    void add(Throwable failure) {
+        if (first == failure) return;
+        synchronized (this) {
+            Throwable earlier = first;
+            if (earlier == null) {
+                first = failure;
+            } else if (earlier != failure && suppressed < MOST_SUPPRESSED && !suppresses(earlier, failure)) {
+                suppressed++;
+                earlier.addSuppressed(failure);
+            }
         }
+    }
+
+    @Nullable
+    Throwable first() {
+        return first;
     }
 
     /** Throws an unchecked failure as it is, and wraps a checked one. */
@@ -40,5 +57,9 @@ final class Failures {
             first = null;
             suppressed = 0;
         }
+    }
+
+    private static boolean suppresses(Throwable earlier, Throwable failure) {
+        return Arrays.asList(earlier.getSuppressed()).contains(failure);
     }
 }

@@ -12,6 +12,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +85,41 @@ public final class Go {
         Go.<@Nullable Void, X>blocking(Case.returningNull(action));
     }
 
+    /**
+     * Runs the action on the caller's thread with cancellation held back until it returns, for clean-up that must
+     * finish. An interrupt that is pending already is held back too, and scopes that the action opens are detached. A
+     * direct {@code Thread.interrupt} during the action still reaches it.
+     */
+    public static <R extends @Nullable Object, X extends Exception> R uninterruptibly(Action<? extends R, X> action)
+            throws X, InterruptedException {
+        return Ambient.current().<R, X>shield(Objects.requireNonNull(action, "action"));
+    }
+
+    /** Like {@link #uninterruptibly(Action)}, without a result. */
+    @SuppressWarnings("overloads") // as for blocking
+    public static <X extends Exception> void uninterruptibly(VoidAction<X> action) throws X, InterruptedException {
+        Go.<@Nullable Void, X>uninterruptibly(Case.returningNull(action));
+    }
+
+    /**
+     * Starts a goroutine that belongs to no scope, and returns its result as a future. {@code cancel(true)} on that
+     * future interrupts the goroutine.
+     */
+    public static <T extends @Nullable Object> CompletableFuture<T> async(Callable<? extends T> task) {
+        enter();
+        return Futures.<T>start(task);
+    }
+
+    /** See {@link Alarm#after}. */
+    public static Alarm after(Duration delay) {
+        return Alarm.after(delay);
+    }
+
+    /** See {@link Alarm#afterFunc}. */
+    public static Alarm afterFunc(Duration delay, Body body) {
+        return Alarm.afterFunc(delay, body);
+    }
+
     /** Lets other goroutines run. The caller goes to the tail of the global queue. */
     public static void gosched() {
         enter();
@@ -93,9 +133,10 @@ public final class Go {
         Parking.sleep(TimeUnit.NANOSECONDS.convert(duration));
     }
 
-    /** The clock against which {@link #deadline} is measured. */
+    /** The clock of deadlines and alarms: the system's, in UTC, but virtual when read in a {@link Simulation}. */
     public static Clock clock() {
-        return Clock.systemUTC();
+        Jdk.require();
+        return SimulatedRun.CLOCK;
     }
 
     /**
@@ -146,6 +187,43 @@ public final class Go {
     /** Like {@link #deadline}, without a result. */
     public static <X extends Exception> Case<@Nullable Void, X> deadlineDo(Instant instant, VoidAction<X> handler) {
         return Go.<@Nullable Void, X>deadline(instant, Case.returningNull(handler));
+    }
+
+    /**
+     * A select case that is ready once the future is done, and hands its result to the handler. If the future has
+     * failed, the select throws a {@link CompletionException} with the failure as its cause; if it was cancelled, a
+     * {@link CancellationException}.
+     */
+    public static <T extends @Nullable Object, R extends @Nullable Object, X extends Exception> Case<R, X> onComplete(
+            Future<T> future, Handler<? super T, ? extends R, X> handler) {
+        return Futures.<T, R, X>onComplete(future, handler, failure -> {
+            throw failure instanceof CancellationException cancelled ? cancelled : new CompletionException(failure);
+        });
+    }
+
+    /**
+     * A select case that is ready once the future is done. The second handler gets its failure, or the
+     * {@link CancellationException}. A future that is neither a {@link CompletableFuture} nor from {@link Scope#fork}
+     * takes up one goroutine until it is done.
+     */
+    public static <T extends @Nullable Object, R extends @Nullable Object, X extends Exception> Case<R, X> onComplete(
+            Future<T> future,
+            Handler<? super T, ? extends R, X> handler,
+            Handler<? super Throwable, ? extends R, X> failureHandler) {
+        return Futures.<T, R, X>onComplete(future, handler, failureHandler);
+    }
+
+    /** Like {@link #onComplete(Future, Handler)}, without a result. */
+    public static <T extends @Nullable Object, X extends Exception> Case<@Nullable Void, X> onCompleteDo(
+            Future<T> future, VoidHandler<? super T, X> handler) {
+        return Go.<T, @Nullable Void, X>onComplete(future, Case.<T, X>returningNull(handler));
+    }
+
+    /** Like {@link #onComplete(Future, Handler, Handler)}, without a result. */
+    public static <T extends @Nullable Object, X extends Exception> Case<@Nullable Void, X> onCompleteDo(
+            Future<T> future, VoidHandler<? super T, X> handler, VoidHandler<? super Throwable, X> failureHandler) {
+        return Go.<T, @Nullable Void, X>onComplete(
+                future, Case.<T, X>returningNull(handler), Case.<Throwable, X>returningNull(failureHandler));
     }
 
     /** A select case for when no other is ready at once: Go's {@code default}. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param <X> the checked exception that it may throw, which the compiler infers
  */
 @FunctionalInterface
-public interface Handler<T, R extends @Nullable Object, X extends Exception> {
+public interface Handler<T extends @Nullable Object, R extends @Nullable Object, X extends Exception> {
     /** Does the work. */
     R apply(T value) throws X, InterruptedException;
 }

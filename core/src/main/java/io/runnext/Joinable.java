@@ -13,6 +13,7 @@ final class Joinable<R extends @Nullable Object, X extends Exception> extends Go
     private final Action<? extends R, X> action;
     private final Waiter creator = new Waiter(null);
     private final Cancellation cancellation = new Cancellation();
+    private final Ambient ambient = Ambient.current().delegate(cancellation);
     private @Nullable Throwable failure;
 
     Joinable(Action<? extends R, X> action) {
@@ -21,8 +22,8 @@ final class Joinable<R extends @Nullable Object, X extends Exception> extends Go
 
     @Override
     protected void run() {
-        cancellation.enter();
         try {
+            ambient.enter();
             creator.value = action.call();
         } catch (Throwable thrown) {
             failure = thrown;
@@ -46,11 +47,7 @@ final class Joinable<R extends @Nullable Object, X extends Exception> extends Go
             creator.awaitUninterruptibly(WaitReason.JOIN);
         }
         if (failure == null) return (R) creator.value;
-        if (failure instanceof InterruptedException stopped) {
-            if (interrupted) Thread.interrupted();
-            throw stopped;
-        }
-        if (failure instanceof Error error) throw error;
-        throw (X) failure;
+        if (interrupted && failure instanceof InterruptedException) Thread.interrupted();
+        throw Failures.<X>rethrow(failure);
     }
 }

@@ -7,6 +7,11 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> what it carries
  */
 @SuppressWarnings("unchecked") // a conduit holds only what its typed channel was given
-public sealed class ReceiveChannel<T> implements Iterable<T> permits Channel {
+public sealed class ReceiveChannel<T> implements Iterable<T> permits Channel, Alarm, Ticker {
     final Conduit conduit;
 
     ReceiveChannel(Conduit conduit) {
@@ -73,11 +78,7 @@ public sealed class ReceiveChannel<T> implements Iterable<T> permits Channel {
 
     /** A select case that receives a value, and has no result. */
     public final <X extends Exception> Case<@Nullable Void, X> onReceiveDo(VoidHandler<? super T, X> handler) {
-        Objects.requireNonNull(handler, "handler");
-        return this.<@Nullable Void, X>onReceive(value -> {
-            handler.accept(value);
-            return null;
-        });
+        return this.<@Nullable Void, X>onReceive(Case.<T, X>returningNull(handler));
     }
 
     /** A select case that receives a value, or finds the channel closed and drained, and has no result. */
@@ -110,6 +111,29 @@ public sealed class ReceiveChannel<T> implements Iterable<T> permits Channel {
                 return value;
             }
         };
+    }
+
+    /** Like {@link #iterator}, and it never splits: splitting would hold values back until a batch had arrived. */
+    @Override
+    public final Spliterator<T> spliterator() {
+        return new Spliterators.AbstractSpliterator<T>(Long.MAX_VALUE, Spliterator.ORDERED | Spliterator.NONNULL) {
+            @Override
+            public boolean tryAdvance(Consumer<? super T> action) {
+                T value = receiveUnchecked();
+                if (value != null) action.accept(value);
+                return value != null;
+            }
+
+            @Override
+            public @Nullable Spliterator<T> trySplit() {
+                return null;
+            }
+        };
+    }
+
+    /** A lazy stream that receives each value as it needs it. It ends, or throws, as {@link #iterator} does. */
+    public final Stream<T> stream() {
+        return StreamSupport.stream(spliterator(), false);
     }
 
     /** The number of values in the buffer. */

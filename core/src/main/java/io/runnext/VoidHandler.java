@@ -1,5 +1,7 @@
 package io.runnext;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a select does with a received value, without a result.
  *
@@ -7,7 +9,7 @@ package io.runnext;
  * @param <X> the checked exception that it may throw, which the compiler infers
  */
 @FunctionalInterface
-public interface VoidHandler<T, X extends Exception> {
+public interface VoidHandler<T extends @Nullable Object, X extends Exception> {
     /** Does the work. */
     void accept(T value) throws X, InterruptedException;
 }

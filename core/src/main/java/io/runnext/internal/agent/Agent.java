@@ -3,6 +3,7 @@ package io.runnext.internal.agent;
 import io.runnext.internal.boot.Schedulers;
 import io.runnext.internal.diagnostics.SchedulerBean;
 import io.runnext.internal.jdk.Jdk;
+import io.runnext.internal.jdk.JdkClock;
 import io.runnext.internal.preempt.LoopPolls;
 import io.runnext.internal.scheduler.SafePoint;
 import io.runnext.internal.scheduler.SchedulerCore;
@@ -53,6 +54,7 @@ public final class Agent {
         if (maxThreads > 0 && maxThreads < wanted) parallelism = maxThreads;
         SchedulerCore scheduler = Schedulers.startDefault(parallelism, maxThreads);
         scheduler.becomeJdkDefault();
+        JdkClock.allowRedirection(instrumentation);
         if (Settings.flag("runnext.polls", true)) addLoopPolls(instrumentation);
         return null;
     }

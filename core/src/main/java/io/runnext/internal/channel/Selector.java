@@ -1,6 +1,7 @@
 package io.runnext.internal.channel;
 
 import io.runnext.internal.channel.Conduit.Status;
+import io.runnext.internal.scheduler.Simulator;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,8 @@ public final class Selector {
 
     /** A number from zero up to but not including the bound. */
     static int random(int bound) {
+        Simulator simulator = Simulator.current();
+        if (simulator != null) return simulator.choose(bound);
         return (int) ((Integer.toUnsignedLong(ThreadLocalRandom.current().nextInt()) * bound) >>> 32);
     }
 

@@ -17,9 +17,9 @@ public final class ThreadContext {
     private static final long LOADER = Internals.offset(Thread.class, "contextClassLoader");
     private static final long NAME = Internals.offset(Thread.class, "name");
     private static final long HANDLER = Internals.offset(Thread.class, "uncaughtExceptionHandler");
-    private static final long BINDINGS = Internals.offset(Thread.class, "scopedValueBindings");
+    static final long BINDINGS = Internals.offset(Thread.class, "scopedValueBindings");
     private static final long PERMIT = Internals.offset(VirtualThreads.TYPE, "parkPermit");
-    private static final Object NO_BINDINGS = Internals.staticValue(Thread.class, "NEW_THREAD_BINDINGS");
+    static final Object NO_BINDINGS = Internals.staticValue(Thread.class, "NEW_THREAD_BINDINGS");
     private static final MethodHandle INHERIT = Internals.method(
             ThreadLocal.class, "createInheritedMap", Internals.type("java.lang.ThreadLocal$ThreadLocalMap"));
 

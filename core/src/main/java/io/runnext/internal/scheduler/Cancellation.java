@@ -3,8 +3,8 @@ package io.runnext.internal.scheduler;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Interrupts one goroutine, and never a later one on the same thread. A request that comes before the goroutine starts
- * is delivered when it does.
+ * Interrupts one goroutine, once, and never a later one on the same thread. A request that comes before the goroutine
+ * starts, or while it defers cancellation, is delivered afterwards.
  *
  * <p>Its monitor guards all fields, and is held across the interrupt. So only goroutines and users' threads may call
  * it, never a machine's carrier or sysmon.
@@ -12,12 +12,13 @@ import org.jspecify.annotations.Nullable;
 public final class Cancellation {
     private @Nullable Thread target;
     private boolean requested;
+    private boolean delivered;
+    private int deferrals;
 
     /** The goroutine calls this first. */
     public synchronized void enter() {
-        Thread self = Thread.currentThread();
-        target = self;
-        if (requested) self.interrupt();
+        target = Thread.currentThread();
+        deliver();
     }
 
     /** The goroutine calls this last. */
@@ -27,6 +28,22 @@ public final class Cancellation {
 
     public synchronized void cancel() {
         requested = true;
-        if (target != null) target.interrupt();
+        deliver();
+    }
+
+    /** The goroutine holds back a request until the matching {@link #allow}. */
+    public synchronized void defer() {
+        deferrals++;
+    }
+
+    public synchronized void allow() {
+        deferrals--;
+        deliver();
+    }
+
+    private void deliver() {
+        if (!requested || delivered || deferrals > 0 || target == null) return;
+        delivered = true;
+        target.interrupt();
     }
 }

@@ -43,6 +43,9 @@ final class JdkPool extends SchedulerPool {
     public ScheduledFuture<?> schedule(Runnable action, long delay, TimeUnit unit) {
         Machine machine = Machine.current();
         SchedulerCore host = machine != null ? machine.scheduler : scheduler;
+        if (machine != null && host.simulator != null) {
+            return host.simulator.clock.schedule(machine.running, action, unit.toNanos(delay));
+        }
         var timer = new JdkTimer(action);
         long now = host.now();
         host.addTimer(timer, now, Timer.deadlineAfter(now, unit.toNanos(delay)), true);

@@ -202,6 +202,8 @@ public final class Machine extends Thread {
         if (runningHog) runningHog = false;
         Task task = null;
         if (upkeep.countDown() || attention) {
+            Simulator simulator = scheduler.simulator;
+            if (simulator != null) return onCarrier ? simulator.next(this, own) : null;
             if (!keepUp(own, onCarrier)) return null;
             task = asHog(upkeep.pollOverdueHog(), true);
             if (task != null) return task;
@@ -395,7 +397,7 @@ public final class Machine extends Thread {
         return true;
     }
 
-    private boolean pollNetwork() {
+    boolean pollNetwork() {
         batching = true;
         boolean any = sleep.pollNetwork();
         if (any) endBatch();

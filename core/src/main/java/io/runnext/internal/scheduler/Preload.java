@@ -50,6 +50,7 @@ public final class Preload {
                 RunWatch.class,
                 SafePoint.class,
                 Search.class,
+                Simulator.class,
                 Sleep.class,
                 StealOrder.class,
                 TimerPrecision.class,

@@ -12,13 +12,17 @@ public final class SafePoint {
     /** The start of every runnext operation: there is room on the stack, and the caller is not overdue. */
     public static void enter() {
         StackGuard.check();
-        poll();
+        Machine machine = Machine.current();
+        if (machine == null || !machine.attention) return;
+        Simulator simulator = machine.scheduler.simulator;
+        if (simulator != null) simulator.atSafePoint(machine);
+        else attend(machine);
     }
 
     /** Yields if the scheduler has asked the caller to, and returns whether it did. Harmless on any thread. */
     public static boolean poll() {
         Machine machine = Machine.current();
-        return machine != null && machine.attention && attend(machine);
+        return machine != null && machine.attention && machine.scheduler.simulator == null && attend(machine);
     }
 
     /** Hands the caller's processor on. The result goes to {@link #endBlocking}. */
@@ -26,7 +30,7 @@ public final class SafePoint {
         StackGuard.check();
         Machine machine = Machine.current();
         Processor own = machine == null ? null : machine.held;
-        if (machine == null || own == null) return NONE;
+        if (machine == null || own == null || machine.scheduler.simulator != null) return NONE;
         Observer observer = machine.scheduler.observer;
         if (observer != null) observer.blockingBegins(machine);
         machine.counters.handOffs++;

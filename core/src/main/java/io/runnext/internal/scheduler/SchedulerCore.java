@@ -45,6 +45,10 @@ public final class SchedulerCore {
 
     volatile @Nullable Observer observer;
 
+    /** Set before the scheduler starts, if it runs a simulation. */
+    @Nullable
+    Simulator simulator;
+
     /** Set when a stack overflow kept a runnable thread from being queued; sysmon then looks for it. */
     volatile boolean submissionLost;
 
@@ -80,7 +84,7 @@ public final class SchedulerCore {
 
     /** The clock of this scheduler's timers. */
     public long now() {
-        return realTime();
+        return simulator == null ? realTime() : simulator.now();
     }
 
     /** Queues a new goroutine. Returns false if the scheduler is closed, or closing and the caller is not one of its. */
@@ -248,6 +252,7 @@ public final class SchedulerCore {
     /** Returns the number before. From now on the number no longer follows the JVM's processor count. */
     public int setMaxProcs(int count) {
         checkMaxProcs(count);
+        if (simulator != null) throw new IllegalStateException("a simulation always has one processor");
         StackGuard.check();
         return resize(count, true);
     }

@@ -1,0 +1,85 @@
+package io.runnext;
+
+import io.runnext.internal.channel.Conduit;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scope's goroutine with a result. Closing {@code done} decides the outcome and publishes {@code result}: it has no
+ * cause for success, a {@link CancellationException} for cancellation and an {@link ExecutionException} for failure.
+ */
+final class Fork<T extends @Nullable Object> extends Child implements Future<T> {
+    final Conduit done = new Conduit(0);
+    private final Callable<? extends T> task;
+    private @Nullable T result;
+
+    Fork(Scope scope, Callable<? extends T> task) {
+        super(scope);
+        this.task = Objects.requireNonNull(task, "task");
+    }
+
+    @Override
+    void work() throws Exception {
+        if (!isCancelled()) result = task.call();
+    }
+
+    @Override
+    public Object body() {
+        return task;
+    }
+
+    @Override
+    boolean hasFuture() {
+        return true;
+    }
+
+    @Override
+    void publish(@Nullable Throwable thrown, boolean byCancellation) {
+        if (thrown == null) done.close(null);
+        else if (!byCancellation) done.close(new ExecutionException(thrown));
+        else done.close(new CancellationException("the scope was cancelled").initCause(scope.peekCause()));
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterrupt) {
+        Go.enter();
+        if (!done.close(new CancellationException("the future was cancelled"))) return false;
+        if (mayInterrupt) cancellation.cancel();
+        return true;
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return done.closeCause() instanceof CancellationException;
+    }
+
+    @Override
+    public boolean isDone() {
+        return done.isClosed();
+    }
+
+    @Override
+    @SuppressWarnings("NullAway") // the result is null only if the task returned that
+    public T get() throws InterruptedException, ExecutionException {
+        if (!isDone()) done.receive();
+        Throwable outcome = done.closeCause();
+        if (outcome instanceof CancellationException cancelled) throw cancelled;
+        if (outcome == null) return result;
+        scope.reported(outcome.getCause());
+        throw new ExecutionException(outcome.getCause());
+    }
+
+    @Override
+    public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        Duration patience = Duration.ofNanos(unit.toNanos(timeout));
+        if (isDone() || Go.select(Case.closing(done, () -> true), Go.timeout(patience, () -> false))) return get();
+        throw new TimeoutException("no result within " + patience);
+    }
+}
