@@ -1,5 +1,7 @@
 package io.runnext;
 
+import static java.util.stream.Collectors.joining;
+
 import io.runnext.internal.boot.Schedulers;
 import io.runnext.internal.jdk.JdkClock;
 import io.runnext.internal.jdk.Monitors;
@@ -13,7 +15,9 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** One simulation, as its caller's thread conducts it. The simulator's verdict publishes the plain fields. */
@@ -102,16 +106,19 @@ final class SimulatedRun<R extends @Nullable Object, X extends Exception> {
     }
 
     private String stacks() {
-        var text = new StringBuilder(" at " + START.plusNanos(simulator.now()) + "\n");
-        scheduler.fibers.snapshot().stream()
+        return scheduler.fibers.snapshot().stream()
                 .filter(fiber -> fiber.id() != 0)
                 .sorted(Comparator.comparingLong(Fiber::id))
-                .forEach(fiber -> {
-                    text.append("\ngoroutine " + fiber.id() + " ["
-                            + fiber.waitReason().label() + "]:\n");
-                    for (var frame : fiber.thread().getStackTrace()) text.append("\t" + frame + "\n");
-                });
-        return text.toString();
+                .map(SimulatedRun::stackOf)
+                .collect(joining("", " at " + START.plusNanos(simulator.now()) + "\n", ""));
+    }
+
+    private static String stackOf(Fiber fiber) {
+        String reason = fiber.waitReason().label();
+        String state = reason.isEmpty() ? fiber.state().name().toLowerCase(Locale.ROOT) : reason;
+        return Arrays.stream(fiber.thread().getStackTrace())
+                .map(frame -> "\t" + frame + "\n")
+                .collect(joining("", "\ngoroutine " + fiber.id() + " [" + state + "]:\n", ""));
     }
 
     private static Instant instant() {
