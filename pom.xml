@@ -17,6 +17,7 @@
   <modules>
     <module>testkit</module>
     <module>core</module>
+    <module>junit</module>
     <module>examples</module>
     <module>tools</module>
     <module>bench</module>
