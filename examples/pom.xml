@@ -23,6 +23,12 @@
       <groupId>io.runnext</groupId>
       <artifactId>runnext-testkit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.runnext</groupId>
+      <artifactId>runnext-junit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
