@@ -13,6 +13,7 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /**
@@ -22,18 +23,25 @@ import java.util.function.IntConsumer;
  * <pre>{@code
  * @ForceInline @Hidden
  * public static void poll(int site) {
- *     if (sites[(char) site].getTarget() != dormant) armed.accept((char) site);
+ *     if (sites[(char) site].getTarget() != dormant) callArmed((char) site);
+ * }
+ *
+ * @ForceInline @Hidden
+ * private static void callArmed(int site) {
+ *     armed.accept(site);
  * }
  * }</pre>
  *
  * The fields are {@code @Stable} and each poll passes a constant, so the JIT folds the test and notes that the code
  * depends on the site's target. Unlike {@code invokedynamic}, this needs no linking for each loop and works in class
- * files of any age.
+ * files of any age. All loops share these methods' profiles, and C2 does not inline a call that its caller rarely makes,
+ * so {@code accept} has a caller of its own that always makes it.
  */
 final class PollHook {
     static final String METHOD_NAME = "poll";
     static final String METHOD_TYPE = "(I)V";
 
+    private static final MethodTypeDesc TAKES_SITE = MethodTypeDesc.ofDescriptor(METHOD_TYPE);
     private static final ClassDesc INT_CONSUMER = ClassDesc.of(IntConsumer.class.getName());
     private static final ClassDesc SITES = CD_CallSite.arrayType();
 
@@ -47,12 +55,15 @@ final class PollHook {
             addStableField(type, "sites", SITES);
             addStableField(type, "dormant", CD_MethodHandle);
             addStableField(type, "armed", INT_CONSUMER);
-            type.withMethod(
-                    METHOD_NAME,
-                    MethodTypeDesc.ofDescriptor(METHOD_TYPE),
-                    ClassFile.ACC_PUBLIC | ClassFile.ACC_STATIC,
-                    method -> method.with(RuntimeVisibleAnnotationsAttribute.of(hint("ForceInline"), hint("Hidden")))
-                            .withCode(code -> writePoll(code, self)));
+            addInlinedMethod(type, METHOD_NAME, ClassFile.ACC_PUBLIC, code -> writePoll(code, self));
+            addInlinedMethod(
+                    type,
+                    "callArmed",
+                    ClassFile.ACC_PRIVATE,
+                    code -> code.getstatic(self, "armed", INT_CONSUMER)
+                            .iload(0)
+                            .invokeinterface(INT_CONSUMER, "accept", TAKES_SITE)
+                            .return_());
         });
         Class<?> hook = MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup())
                 .defineClass(bytes);
@@ -67,9 +78,17 @@ final class PollHook {
         code.getstatic(self, "sites", SITES).iload(0).i2c().aaload();
         code.invokevirtual(CD_CallSite, "getTarget", MethodTypeDesc.of(CD_MethodHandle));
         code.getstatic(self, "dormant", CD_MethodHandle).if_acmpeq(dormant);
-        code.getstatic(self, "armed", INT_CONSUMER).iload(0).i2c();
-        code.invokeinterface(INT_CONSUMER, "accept", MethodTypeDesc.ofDescriptor(METHOD_TYPE));
+        code.iload(0).i2c().invokestatic(self, "callArmed", TAKES_SITE);
         code.labelBinding(dormant).return_();
+    }
+
+    private static void addInlinedMethod(ClassBuilder type, String name, int access, Consumer<CodeBuilder> body) {
+        var hints = RuntimeVisibleAnnotationsAttribute.of(hint("ForceInline"), hint("Hidden"));
+        type.withMethod(
+                name,
+                TAKES_SITE,
+                access | ClassFile.ACC_STATIC,
+                method -> method.with(hints).withCode(body));
     }
 
     private static void addStableField(ClassBuilder type, String name, ClassDesc fieldType) {
