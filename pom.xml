@@ -19,6 +19,7 @@
     <module>core</module>
     <module>junit</module>
     <module>examples</module>
+    <module>micrometer</module>
     <module>tools</module>
     <module>bench</module>
     <module>integration</module>

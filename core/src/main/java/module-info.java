@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.runnext {
     requires static org.jspecify;
+    requires static jdk.jfr;
     requires java.instrument;
     requires java.management;
 

@@ -11,7 +11,7 @@ import picocli.CommandLine.ScopeType;
 /** The launcher's commands for diagnosis. A command fails by throwing an {@link IOException} that names the cause. */
 @Command(
         name = "runnext",
-        subcommands = {ReportCommand.class})
+        subcommands = {DumpCommand.class, ReportCommand.class})
 public final class Main {
     @Option(
             names = {"-h", "--help"},

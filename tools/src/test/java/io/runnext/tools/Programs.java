@@ -27,10 +27,14 @@ final class Programs {
     }
 
     static Command goToolTrace(Object... arguments) throws IOException, InterruptedException {
+        return goTool("trace").add(arguments);
+    }
+
+    static Command goTool(Object... arguments) throws IOException, InterruptedException {
         Path go = require("go");
         String version = Command.of(go, "env", "GOVERSION").run().successfulOut();
         assumeTrue(version.matches("(?s)go1\\.(2[6-9]|[3-9]\\d).*") || Project.isCi(), "Go is older than 1.26");
-        return Command.of(go, "tool", "trace").add(arguments);
+        return Command.of(go, "tool").add(arguments);
     }
 
     /** What Go's own reader makes of a trace, an event a line. Fails if it rejects any of it. */

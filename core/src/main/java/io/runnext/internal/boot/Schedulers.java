@@ -10,6 +10,7 @@ import io.runnext.internal.scheduler.Machine;
 import io.runnext.internal.scheduler.Network;
 import io.runnext.internal.scheduler.Preload;
 import io.runnext.internal.scheduler.SchedulerCore;
+import io.runnext.internal.support.Background;
 import io.runnext.internal.support.Settings;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -84,6 +85,7 @@ public final class Schedulers {
         return onPlatformThread(() -> {
             var scheduler = new SchedulerCore(name, maxProcs, maxThreads, Schedulers::getDefault);
             scheduler.start();
+            Startup.register(scheduler);
             return scheduler;
         });
     }
@@ -112,9 +114,7 @@ public final class Schedulers {
      * to threads that live for ever.
      */
     private static <T> T onPlatformThread(Supplier<T> work) {
-        ThreadGroup root = Thread.currentThread().getThreadGroup();
-        while (root.getParent() != null) root = root.getParent();
-        ThreadGroup group = root;
+        ThreadGroup group = Background.rootGroup();
         try {
             return CompletableFuture.supplyAsync(
                             work, task -> new Thread(group, task, "runnext-start", 0, false).start())

@@ -1,11 +1,17 @@
 package io.runnext.internal.diagnostics;
 
 import io.runnext.SchedulerMXBean;
+import io.runnext.internal.diagnostics.inspect.Census;
 import io.runnext.internal.jdk.PlatformServer;
 import io.runnext.internal.scheduler.Counters;
+import io.runnext.internal.scheduler.LatencyHistogram;
+import io.runnext.internal.scheduler.Processor;
 import io.runnext.internal.scheduler.SchedulerCore;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
@@ -61,8 +67,7 @@ public final class SchedulerBean implements SchedulerMXBean, Consumer<MBeanServe
 
     @Override
     public long getGoroutinesCreated() {
-        Counters totals = totals();
-        return totals.spawned + totals.threadsStarted;
+        return totals().created();
     }
 
     @Override
@@ -70,8 +75,114 @@ public final class SchedulerBean implements SchedulerMXBean, Consumer<MBeanServe
         return totals().networkWaits;
     }
 
+    @Override
+    public long getGoroutines() {
+        return read(0L, core -> core.machines.liveCount(true));
+    }
+
+    @Override
+    public long getGoroutinesRunning() {
+        return census().running();
+    }
+
+    @Override
+    public long getGoroutinesRunnable() {
+        return census().runnable();
+    }
+
+    @Override
+    public long getGoroutinesWaiting() {
+        return census().waiting();
+    }
+
+    @Override
+    public long getGoroutinesInSyscall() {
+        return census().inSyscall();
+    }
+
+    @Override
+    public Map<String, Long> getWaitingByReason() {
+        return census().waitingByReason();
+    }
+
+    @Override
+    public int getProcessors() {
+        return read(0, SchedulerCore::maxProcs);
+    }
+
+    @Override
+    public int getIdleProcessors() {
+        return read(0, SchedulerCore::idleProcessorCount);
+    }
+
+    @Override
+    public int getThreads() {
+        return read(0, core -> core.machines.count());
+    }
+
+    @Override
+    public int getIdleThreads() {
+        return read(0, SchedulerCore::sleepingMachineCount);
+    }
+
+    @Override
+    public int getGlobalQueueLength() {
+        return read(0, SchedulerCore::sharedQueueLength);
+    }
+
+    @Override
+    public int[] getLocalQueueLengths() {
+        return read(
+                new int[0],
+                core -> core.processors().stream()
+                        .mapToInt(Processor::queueLength)
+                        .toArray());
+    }
+
+    @Override
+    public long getSteals() {
+        return totals().steals;
+    }
+
+    @Override
+    public long getPreemptions() {
+        return totals().preemptions;
+    }
+
+    @Override
+    public long getHandOffs() {
+        return totals().handOffs;
+    }
+
+    @Override
+    public long getRetakes() {
+        return read(0L, SchedulerCore::retakes);
+    }
+
+    @Override
+    public long[] getLatencyCounts() {
+        return IntStream.range(0, LatencyHistogram.BUCKETS)
+                .mapToLong(totals().latencies::count)
+                .toArray();
+    }
+
+    @Override
+    public long[] getLatencyBoundsNanos() {
+        return IntStream.range(0, LatencyHistogram.BUCKETS)
+                .mapToLong(LatencyHistogram::upperBoundNanos)
+                .toArray();
+    }
+
+    private Census census() {
+        return read(new Census(0, 0, 0, Map.of()), Census::take);
+    }
+
     private Counters totals() {
+        return read(new Counters(), core -> core.machines.totals());
+    }
+
+    private <T> T read(T beforeStart, Function<SchedulerCore, T> reading) {
         SchedulerCore current = scheduler;
-        return current == null ? new Counters() : current.machines.totals();
+        return current == null ? beforeStart : reading.apply(current);
     }
 }

@@ -22,7 +22,7 @@ public final class PlatformServer {
     private PlatformServer() {}
 
     /** Runs the action now if the server exists, or else on its creator, before anybody else can see the server. */
-    @SuppressWarnings("unchecked") // the field's declared type
+    @SuppressWarnings({"unchecked", "LockOnNonEnclosingClassLiteral"}) // the field's type, and its own locks
     public static void whenCreated(Consumer<MBeanServer> action) throws NoSuchFieldException {
         Field existing = ManagementFactory.class.getDeclaredField("platformMBeanServer");
         Field servers = MBeanServerFactory.class.getDeclaredField("mBeanServerList");

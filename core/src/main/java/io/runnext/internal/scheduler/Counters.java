@@ -20,6 +20,11 @@ public final class Counters {
     public long networkWaits;
     public final LatencyHistogram latencies = new LatencyHistogram();
 
+    /** Goroutines of both kinds. */
+    public long created() {
+        return spawned + threadsStarted;
+    }
+
     void add(Counters other) {
         spawned += other.spawned;
         finished += other.finished;

@@ -40,6 +40,8 @@ public final class Fiber extends Task implements Runnable {
 
     int slot = -1;
 
+    FiberRegistry.@Nullable Loan loan;
+
     /** Guarded by the {@link RescueList}. */
     @Nullable
     Fiber nextRescued;
@@ -101,6 +103,18 @@ public final class Fiber extends Task implements Runnable {
     /** Why it waits, or {@link WaitReason#NONE} if it does not or if it waits in the JDK's own code. */
     public WaitReason waitReason() {
         return socket != null ? WaitReason.IO : WaitReason.of(waitReason);
+    }
+
+    /** Whether it is in a wait of runnext's that has a time-out. The JDK sees that as a park without one. */
+    public boolean hasDeadline() {
+        WaitTimer timer = waitTimer;
+        return timer != null && timer.isArmed();
+    }
+
+    /** Whether the timer of an earlier wait is still in a wheel, where it will wake nobody. */
+    public boolean hasSpentTimer() {
+        WaitTimer timer = waitTimer;
+        return timer != null && timer.isPending() && !timer.isArmed();
     }
 
     /** About when it last stopped, on the scheduler's clock. */

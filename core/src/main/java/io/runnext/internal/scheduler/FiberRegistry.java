@@ -1,6 +1,7 @@
 package io.runnext.internal.scheduler;
 
 import io.runnext.internal.support.SpinLock;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,6 +22,17 @@ public final class FiberRegistry {
         int size;
     }
 
+    /** A fiber that is held only weakly for a while, to learn whether anything else holds it. */
+    public static final class Loan extends WeakReference<Fiber> {
+        private final boolean worker;
+        private volatile boolean ended;
+
+        private Loan(Fiber fiber) {
+            super(fiber);
+            worker = fiber.worker;
+        }
+    }
+
     private final SchedulerCore scheduler;
     private final Shard[] shards = new Shard[SHARDS];
 
@@ -35,29 +47,72 @@ public final class FiberRegistry {
         Shard shard = shards[fiber.shard];
         shard.lock();
         try {
-            if (shard.size == shard.fibers.length) shard.fibers = Arrays.copyOf(shard.fibers, 2 * shard.size);
-            fiber.slot = shard.size++;
-            shard.fibers[fiber.slot] = fiber;
+            list(fiber, shard);
         } finally {
             shard.unlock();
         }
     }
 
-    /** Returns false if it was not listed. */
-    public boolean remove(Fiber fiber) {
+    /** Unlists a fiber until {@link #reclaim}. Returns null if it has ended. */
+    public @Nullable Loan lend(Fiber fiber) {
+        var loan = new Loan(fiber);
         Shard shard = shards[fiber.shard];
         shard.lock();
-        boolean listed = fiber.slot >= 0;
-        if (listed) {
-            Fiber last = shard.fibers[--shard.size];
-            if (last != null) last.slot = fiber.slot;
-            shard.fibers[fiber.slot] = last;
-            shard.fibers[shard.size] = null;
-            fiber.slot = -1;
-            if (shard.size < shard.fibers.length / 8 && shard.fibers.length > 64 * SMALLEST) shrink(shard);
-        }
+        boolean listed = unlist(fiber, shard);
+        if (listed) fiber.loan = loan;
         shard.unlock();
-        return listed;
+        return listed ? loan : null;
+    }
+
+    /** Ends a loan. Returns true if the fiber was collected before it had ended; it then counts as ended. */
+    public boolean reclaim(Loan loan) {
+        Fiber fiber = loan.get();
+        if (fiber == null) {
+            if (loan.ended) return false;
+            if (loan.worker) scheduler.machines.finishedElsewhere();
+            else scheduler.machines.threadEndedElsewhere();
+            return true;
+        }
+        Shard shard = shards[fiber.shard];
+        shard.lock();
+        try {
+            if (!loan.ended) list(fiber, shard);
+            fiber.loan = null;
+        } finally {
+            shard.unlock();
+        }
+        return false;
+    }
+
+    /** Returns false if it was neither listed nor lent. */
+    private boolean remove(Fiber fiber) {
+        Shard shard = shards[fiber.shard];
+        shard.lock();
+        Loan loan = fiber.loan;
+        if (loan != null) {
+            loan.ended = true;
+            fiber.loan = null;
+        }
+        boolean known = loan != null || unlist(fiber, shard);
+        shard.unlock();
+        return known;
+    }
+
+    private static void list(Fiber fiber, Shard shard) {
+        if (shard.size == shard.fibers.length) shard.fibers = Arrays.copyOf(shard.fibers, 2 * shard.size);
+        fiber.slot = shard.size++;
+        shard.fibers[fiber.slot] = fiber;
+    }
+
+    private static boolean unlist(Fiber fiber, Shard shard) {
+        if (fiber.slot < 0) return false;
+        Fiber last = shard.fibers[--shard.size];
+        if (last != null) last.slot = fiber.slot;
+        shard.fibers[fiber.slot] = last;
+        shard.fibers[shard.size] = null;
+        fiber.slot = -1;
+        if (shard.size < shard.fibers.length / 8 && shard.fibers.length > 64 * SMALLEST) shrink(shard);
+        return true;
     }
 
     /** The threads at about this moment, idle workers included. */

@@ -373,6 +373,15 @@ public final class SchedulerCore {
         return List.of(processors.all());
     }
 
+    /** Drops what thieves left in the queues of idle processors, which have no owner to do it. */
+    public void forgetTakenTasks() {
+        processors.whileStable(() -> {
+            for (Processor processor : processors.all()) {
+                if (processor.owner == null) processor.queue.forgetTaken();
+            }
+        });
+    }
+
     public int idleProcessorCount() {
         return processors.idleCount();
     }

@@ -29,6 +29,10 @@ final class WaitTimer extends Timer {
         sleeper = null;
     }
 
+    boolean isArmed() {
+        return sleeper != null;
+    }
+
     @Override
     public void fire() {
         VarHandle.fullFence();

@@ -3,10 +3,37 @@ package io.runnext.internal.support;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 
 /** Reads a setting from its system property, or else from the same name in capitals in the environment. */
 public final class Settings {
+    /** Every setting, and {@code runnext.root}, which is the launcher's own. */
+    private static final Set<String> NAMES = Set.of(
+            "runnext.cpuprofile",
+            "runnext.deadlocks",
+            "runnext.enabled",
+            "runnext.http",
+            "runnext.maxprocs",
+            "runnext.maxthreads",
+            "runnext.netpoll",
+            "runnext.polls",
+            "runnext.polls.exclude",
+            "runnext.required",
+            "runnext.root",
+            "runnext.scheddetail",
+            "runnext.schedtrace",
+            "runnext.trace");
+
     private Settings() {}
+
+    /** Prints a line for each system property that looks like a setting and is none, such as a misspelt one. */
+    public static void warnOfUnknown() {
+        for (String name : System.getProperties().stringPropertyNames()) {
+            if (name.startsWith("runnext.") && !NAMES.contains(name)) {
+                System.err.println("runnext: the system property " + name + " names no setting, and is ignored");
+            }
+        }
+    }
 
     /** The value of, for example, {@code runnext.maxprocs} or {@code RUNNEXT_MAXPROCS}. Blank counts as unset. */
     public static Optional<String> text(String name) {

@@ -1,0 +1,83 @@
+package io.runnext.internal.diagnostics.inspect;
+
+import io.runnext.internal.scheduler.Fiber;
+import io.runnext.internal.scheduler.SchedulerCore;
+import io.runnext.internal.support.Warning;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Reports each lock cycle, and that all goroutines are asleep, once and on standard error. It looks less often the more
+ * there is to look at, and takes stacks only of threads that have been stuck since its last look. Only its own thread
+ * uses its fields.
+ */
+public final class Watchdog implements Runnable {
+    private static final long PAUSE_NANOS = 2_000_000_000;
+    private static final long PAUSE_PER_GOROUTINE_NANOS = 20_000;
+    private static final long PAUSE_PER_STACK_NANOS = 2_000_000;
+
+    /** This many looks in a row must find the same stillness. */
+    private static final int STILL_LOOKS = 3;
+
+    private final Set<Set<Long>> reportedCycles = new HashSet<>();
+    private Set<Long> lockWaiters = Set.of();
+    private Optional<Stillness> stillness = Optional.empty();
+    private int stillLooks;
+    private boolean reportedAsleep;
+
+    @Override
+    public void run() {
+        long pause = PAUSE_NANOS;
+        while (true) {
+            long until = SchedulerCore.realTime() + pause;
+            for (long left = pause; left > 0; left = until - SchedulerCore.realTime()) {
+                Thread.interrupted(); // a stray interrupt would make every park return at once
+                LockSupport.parkNanos(left);
+            }
+            try {
+                pause = Population.examine(this::look);
+            } catch (OutOfMemoryError _) {
+                // The next look may find room.
+            }
+        }
+    }
+
+    /** Returns the pause before the next look. */
+    private long look(List<Fiber> fibers) {
+        List<Thread> stuck = stuckOnLocks(fibers);
+        for (LockCycles.Cycle cycle : LockCycles.among(stuck)) {
+            if (reportedCycles.add(cycle.threadIds())) new Warning(cycle.text()).print();
+        }
+        if (!reportedAsleep && isAllAsleep(fibers)) {
+            reportedAsleep = true;
+            new Warning("all goroutines are asleep - deadlock!\n" + Dump.text()).print();
+        }
+        return PAUSE_NANOS + PAUSE_PER_GOROUTINE_NANOS * fibers.size() + PAUSE_PER_STACK_NANOS * stuck.size();
+    }
+
+    private List<Thread> stuckOnLocks(List<Fiber> fibers) {
+        List<Thread> waiters = LockCycles.lockWaiters(fibers);
+        Set<Long> before = lockWaiters;
+        lockWaiters = new HashSet<>();
+        for (Thread thread : waiters) lockWaiters.add(waitMark(thread));
+        return waiters.stream()
+                .filter(thread -> before.contains(waitMark(thread)))
+                .toList();
+    }
+
+    /** Tells threads, and the waits of a goroutine, apart. A collision costs only a needless stack. */
+    private static long waitMark(Thread thread) {
+        Fiber fiber = Fiber.of(thread);
+        return thread.threadId() + (fiber == null ? 0 : fiber.stoppedAt() << 20);
+    }
+
+    private boolean isAllAsleep(List<Fiber> fibers) {
+        Optional<Stillness> before = stillness;
+        stillness = Stillness.observe(fibers);
+        stillLooks = stillness.equals(before) ? stillLooks + 1 : 1;
+        return stillness.isPresent() && stillLooks >= STILL_LOOKS;
+    }
+}

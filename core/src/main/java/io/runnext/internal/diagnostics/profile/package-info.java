@@ -1,0 +1,2 @@
+/** Profiles in the format of pprof. */
+package io.runnext.internal.diagnostics.profile;
