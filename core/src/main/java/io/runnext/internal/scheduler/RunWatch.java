@@ -70,10 +70,10 @@ final class RunWatch {
         return now - firstSeenAt;
     }
 
-    /** Whether the run that lost its processor is still going. */
+    /** Whether the machine has lost its processor and has not noticed yet. */
     boolean isDetached() {
         Processor held = machine.held;
-        return machine.currentRun() == run && held != null && held.revoked;
+        return held != null && held.revoked;
     }
 
     /** Sets the flag that safe points and armed loops look at. */

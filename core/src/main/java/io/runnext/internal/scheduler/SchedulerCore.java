@@ -289,6 +289,7 @@ public final class SchedulerCore {
 
     private void clear(Processor removed) {
         if (removed.owner == null) workers.takeOver(removed.workers); // else its owner does that
+        else sysmon.processorRemoved();
         evacuate(removed);
     }
 
@@ -316,7 +317,6 @@ public final class SchedulerCore {
         } finally {
             sizeLock.unlock();
         }
-        throttle.open();
         for (Processor processor : removed) {
             clear(processor);
             if (processor.timers.size() > 0) successor.get().adoptTimers(processor);

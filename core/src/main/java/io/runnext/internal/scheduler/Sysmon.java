@@ -53,6 +53,7 @@ final class Sysmon implements Runnable {
     private volatile long lastPass;
     private volatile long retakes;
     private volatile boolean busySeen;
+    private volatile boolean processorsRemoved;
 
     private long delay = RELAXED_NANOS;
     private long alertUntil;
@@ -60,6 +61,7 @@ final class Sysmon implements Runnable {
     private long nextLook;
     private long quotaCheckedAt;
     private long nextMachineAt;
+    private long shortOfMachinesUntil;
     private int firstProcessor;
 
     Sysmon(SchedulerCore scheduler) {
@@ -97,6 +99,11 @@ final class Sysmon implements Runnable {
         if (pace.get() == ASLEEP && pace.compareAndSet(ASLEEP, RELAXED)) wake();
     }
 
+    /** A resize has taken a processor from its machine, which runs on as it would after a retake. */
+    void processorRemoved() {
+        processorsRemoved = true;
+    }
+
     /** Asks for a new machine, which counts as searching already. */
     void requestMachine() {
         machinesWanted.incrementAndGet();
@@ -122,6 +129,7 @@ final class Sysmon implements Runnable {
     private void pass(long now) {
         lastPass = now;
         nextLook = Timer.NEVER;
+        if (processorsRemoved) findDetached();
         boolean pressing = scheduler.network.cover(now);
         pressing |= watchProcessors(now);
         pressing |= scheduler.throttle.review(now) && scheduler.throttle.deferredCount() > 0;
@@ -133,10 +141,19 @@ final class Sysmon implements Runnable {
         sleep(now, pressing);
     }
 
+    private void findDetached() {
+        processorsRemoved = false;
+        for (Machine machine : scheduler.machines.snapshot()) {
+            if (machine.watch.isDetached()) scheduler.throttle.detach(machine.watch);
+        }
+    }
+
     /** Returns whether anything waits for a busy processor. */
     private boolean watchProcessors(long now) {
         Processor[] all = scheduler.processors.all();
-        boolean saturated = scheduler.processors.idleCount() == 0;
+        // An idle processor for which there is no machine helps nobody, so the busy ones must serve its tasks too.
+        boolean shortOfMachines = now < shortOfMachinesUntil;
+        boolean saturated = shortOfMachines || scheduler.processors.idleCount() == 0;
         boolean sharedWaits = saturated && scheduler.hasSharedWork();
         boolean hogsWait = saturated && !scheduler.hogs.isEmpty();
         boolean anyWaits = sharedWaits || hogsWait;
@@ -145,6 +162,7 @@ final class Sysmon implements Runnable {
             Processor processor = all[Math.floorMod(firstProcessor + i, all.length)];
             fireAbandonedTimers(processor.timers, now);
             Machine owner = processor.owner;
+            if (owner == null && shortOfMachines && !processor.queue.isEmpty()) scheduler.evacuate(processor);
             if (owner == null) continue;
             long timerAt = processor.timers.wakeTime();
             boolean ownWaits = saturated && (!processor.queue.isEmpty() || timerAt <= now);
@@ -195,6 +213,7 @@ final class Sysmon implements Runnable {
 
     /** Keeps after a run that has lost its processor: it should stop at its next safe point. */
     void pursue(RunWatch watch, long now) {
+        watch.age(now); // it may have begun one more run before it could notice
         watch.probe(now);
         if (!watch.isComputing()) return;
         awakeUntil = now + LINGER_NANOS;
@@ -268,7 +287,7 @@ final class Sysmon implements Runnable {
         long nanos = until - scheduler.now();
         if (nextLook < now + delay) precision.prepareFor(nanos);
         Thread.interrupted();
-        LockSupport.parkNanos(nanos);
+        if (pace.get() == next) LockSupport.parkNanos(nanos); // dozing in a spin lock may have used up the permit
         if (next != ALERT && pace.get() == ALERT) {
             alertUntil = scheduler.now() + LINGER_NANOS;
             delay = FASTEST_NANOS;
@@ -283,6 +302,7 @@ final class Sysmon implements Runnable {
             }
             // A machine that fell asleep meanwhile left its recheck to this search, so a later pass makes up for it.
             scheduler.idle.cancelWake();
+            shortOfMachinesUntil = now + LINGER_NANOS;
         }
     }
 }

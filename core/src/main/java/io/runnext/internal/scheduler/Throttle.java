@@ -51,12 +51,12 @@ final class Throttle {
 
     /** Whether tasks that were set aside may run now. */
     boolean hasAdmittedWork() {
-        return deferredCount > 0 && !closed;
+        return deferredCount > 0 && !isClosed();
     }
 
     /** Sets the task aside if it has not started and the throttle is closed. */
     boolean defers(Task task) {
-        return closed && !(task instanceof Fiber fiber && fiber.started) && defer(task);
+        return isClosed() && !(task instanceof Fiber fiber && fiber.started) && defer(task);
     }
 
     @Nullable
@@ -70,9 +70,9 @@ final class Throttle {
         return task;
     }
 
-    /** Lets everything in, for good. */
-    void open() {
-        closed = false;
+    /** A scheduler that has ended holds nothing back, whatever sysmon writes meanwhile. */
+    private boolean isClosed() {
+        return closed && !scheduler.isTerminated();
     }
 
     /** Sysmon only. Whether one more computing machine may lose its processor. */

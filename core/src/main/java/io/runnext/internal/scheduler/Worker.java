@@ -33,9 +33,10 @@ final class Worker implements Runnable {
 
     private static void begin(Fiber fiber, Goroutine goroutine) {
         Machine machine = machine();
+        // This drops stale interrupts, so it comes before shutdown can see the number and send its only one.
+        ThreadContext.enter(fiber.thread, goroutine.context);
         fiber.id = goroutine.id;
         fiber.parentId = goroutine.parentId;
-        ThreadContext.enter(fiber.thread, goroutine.context);
         machine.beginRun(goroutine);
         Observer observer = machine.scheduler.observer;
         if (observer != null) observer.starting(machine, fiber, goroutine);
