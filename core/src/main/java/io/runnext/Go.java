@@ -46,7 +46,7 @@ public final class Go {
 
     /** Like {@link #call}, without a result. */
     public static <X extends Exception> void run(VoidAction<X> action) throws X, InterruptedException {
-        Go.<@Nullable Void, X>call(Case.returningNull(action));
+        Go.<@Nullable Void, X>call(Case.returningNull(Objects.requireNonNull(action, "action")));
     }
 
     /**
@@ -82,7 +82,7 @@ public final class Go {
     /** Like {@link #blocking(Action)}, without a result. */
     @SuppressWarnings("overloads") // a lambda with a result picks the other, as with ExecutorService.submit
     public static <X extends Exception> void blocking(VoidAction<X> action) throws X, InterruptedException {
-        Go.<@Nullable Void, X>blocking(Case.returningNull(action));
+        Go.<@Nullable Void, X>blocking(Case.returningNull(Objects.requireNonNull(action, "action")));
     }
 
     /**

@@ -65,6 +65,7 @@ public final class WaitGroup {
 
     /** Like {@link #await()}, but returns false if the count is not zero in time. */
     public boolean await(Duration timeout) throws InterruptedException {
+        Objects.requireNonNull(timeout, "timeout");
         if (!countdown.await(TimeUnit.NANOSECONDS.convert(timeout))) return false;
         failures.throwIfAny();
         return true;

@@ -121,7 +121,9 @@ public final class Schedulers {
                     .join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof OutOfMemoryError error) throw error;
-            throw new IllegalStateException("runnext could not start: " + e.getCause(), e.getCause());
+            Throwable reason = e;
+            while (reason.getCause() != null) reason = reason.getCause();
+            throw new IllegalStateException("the scheduler could not start: " + reason, e.getCause());
         }
     }
 }
