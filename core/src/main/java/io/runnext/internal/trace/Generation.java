@@ -82,7 +82,7 @@ final class Generation {
     }
 
     int idOf(Stack stack) throws IOException {
-        if (stack.frames().isEmpty()) return 0;
+        if (stack.isEmpty()) return 0;
         Integer known = stackIds.get(stack);
         return known != null ? known : add(stack);
     }

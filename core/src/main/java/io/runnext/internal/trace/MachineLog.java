@@ -7,8 +7,14 @@ import io.runnext.internal.scheduler.SchedulerCore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One machine's log. Reading the clock is most of what an event costs, so a start shares the reading of the stop before
- * it when the goroutine is the one that this machine has just queued: nothing is searched or waited for in between.
+ * One machine's log. Reading the clock is most of what an event costs, so readings are shared in two ways.
+ *
+ * <ul>
+ *   <li>A start shares the reading before it if its goroutine is the one that this machine has just queued: nothing is
+ *       searched or waited for in between.
+ *   <li>After a series of brief runs, a wake-up shares the reading before it, provided that the next one shows that
+ *       little time has passed. Otherwise it is left out, since a wrong time would invent a latency.
+ * </ul>
  *
  * <p><b>Ownership.</b> The machine and the goroutine mounted on it use this; they are one thread to the hardware.
  */
@@ -17,6 +23,8 @@ final class MachineLog extends EventLog {
     private static final long NANOS_PER_OFFER = 10_000;
 
     private static final long OFFER_BURST_NANOS = 1000 * NANOS_PER_OFFER;
+    private static final long BRIEF_NANOS = 3_000;
+    private static final int BRIEF_SERIES = 16;
     private static final int REMEMBERED_NAMES = 64;
 
     final Recorder recorder;
@@ -26,6 +34,8 @@ final class MachineLog extends EventLog {
     private long lastQueued;
     private int runsOfLastQueued;
     private long offersPaidUntil;
+    private long briefIntervals;
+    private long undatedWakeUp;
 
     MachineLog(Recorder recorder, ChunkPool pool) {
         super(pool);
@@ -38,17 +48,24 @@ final class MachineLog extends EventLog {
     }
 
     void created(long id, int origin, String name) {
-        queued(id, 0, Entry.of(Entry.CREATED, origin, id));
+        readClock();
+        append(Entry.of(Entry.CREATED, origin, id));
         named(id, name);
+        queued(id, 0);
     }
 
     void woken(Fiber fiber) {
-        queued(fiber.id(), fiber.tracedRuns, Entry.of(Entry.WOKEN, 0, fiber.id()));
+        long entry = Entry.of(Entry.WOKEN, 0, fiber.id());
+        if (briefIntervals >= BRIEF_SERIES && isRunning() && undatedWakeUp == 0) {
+            undatedWakeUp = entry;
+        } else {
+            readClock();
+            append(entry);
+        }
+        queued(fiber.id(), fiber.tracedRuns);
     }
 
-    private void queued(long id, int runs, long entry) {
-        readClock();
-        append(entry);
+    private void queued(long id, int runs) {
         lastQueued = id;
         runsOfLastQueued = runs;
     }
@@ -100,6 +117,11 @@ final class MachineLog extends EventLog {
     }
 
     private void readClock() {
-        appendTime(SchedulerCore.realTime());
+        long now = SchedulerCore.realTime();
+        boolean brief = now - time() < BRIEF_NANOS;
+        if (brief && undatedWakeUp != 0) append(undatedWakeUp);
+        undatedWakeUp = 0;
+        briefIntervals = brief ? briefIntervals + 1 : 0;
+        appendTime(now);
     }
 }

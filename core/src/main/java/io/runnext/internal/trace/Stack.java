@@ -23,6 +23,10 @@ public final class Stack {
         return frames;
     }
 
+    boolean isEmpty() {
+        return frames.isEmpty();
+    }
+
     /** The outermost frame alone. */
     Stack outermost() {
         return frames.isEmpty() ? NONE : new Stack(List.of(frames.getLast()));

@@ -84,6 +84,7 @@ public final class TraceWriter {
     private final Sink sink;
     private final Instant wallClockAtZero;
     private final Map<Long, Goroutine> goroutines = new HashMap<>();
+    private final @Nullable Goroutine[] recent = new Goroutine[256];
     private final Map<Integer, Processor> processors = new HashMap<>();
     private final Map<Long, Machine> machines = new HashMap<>();
     private final Machine clerk;
@@ -124,7 +125,7 @@ public final class TraceWriter {
 
     /** A goroutine is found waiting, as the trace starts. */
     public void foundWaiting(long id, String reason, Stack stack) throws IOException {
-        Goroutine goroutine = goroutines.get(id);
+        Goroutine goroutine = find(id);
         if (goroutine == null || goroutine.status != RUNNABLE) return;
         run(clerk, goroutine);
         block(clerk, goroutine, reason, stack);
@@ -132,7 +133,7 @@ public final class TraceWriter {
 
     /** A goroutine has this name from now on. */
     public void name(long id, String name) throws IOException {
-        Goroutine goroutine = goroutines.get(id);
+        Goroutine goroutine = find(id);
         if (goroutine == null || goroutine.name.equals(name)) return;
         goroutine.name = name;
         goroutine.nameWritten = false;
@@ -141,7 +142,7 @@ public final class TraceWriter {
 
     /** A goroutine became runnable. If it is still on a machine, that has yet to report its wait. */
     public void unblock(long id) throws IOException {
-        Goroutine goroutine = goroutines.get(id);
+        Goroutine goroutine = find(id);
         if (goroutine == null) return;
         if (goroutine.machine != null) goroutine.wokenEarly = true;
         else unblock(current, goroutine);
@@ -149,7 +150,7 @@ public final class TraceWriter {
 
     /** The machine began to run a goroutine, on a processor or on {@link #NO_PROCESSOR}. */
     public void start(long id, int processor) throws IOException {
-        Goroutine goroutine = goroutines.get(id);
+        Goroutine goroutine = find(id);
         if (goroutine == null) goroutine = create(clerk, id, Stack.NONE);
         if (current.goroutine == goroutine) {
             if (processor == (current.processor == null ? NO_PROCESSOR : current.processor.id)) return;
@@ -198,7 +199,7 @@ public final class TraceWriter {
 
     /** A goroutine was seen executing this. Ignored unless it is on a machine. */
     public void sample(long id, Stack stack) throws IOException {
-        Goroutine goroutine = goroutines.get(id);
+        Goroutine goroutine = find(id);
         if (goroutine == null || goroutine.machine == null) return;
         Processor processor = goroutine.machine.processor;
         generation.sample(
@@ -275,6 +276,14 @@ public final class TraceWriter {
         return goroutines.size();
     }
 
+    /** Most events concern a goroutine that was just looked up, and the map would box its number. */
+    private @Nullable Goroutine find(long id) {
+        int slot = (int) id & (recent.length - 1);
+        Goroutine goroutine = recent[slot];
+        if (goroutine == null || goroutine.id != id) recent[slot] = goroutine = goroutines.get(id);
+        return goroutine;
+    }
+
     private Bytes event(Machine machine, EventType type) throws IOException {
         return machine.batch.event(type, ++time);
     }
@@ -291,12 +300,12 @@ public final class TraceWriter {
         goroutine.sequence = 0;
         goroutine.nameWritten = false;
         Machine machine = goroutine.machine;
+        boolean waitsWithStack = goroutine.status == WAITING && !goroutine.waitStack.isEmpty();
         event(machine == null ? clerk : machine, EventType.GOROUTINE_STATUS)
                 .number(goroutine.id)
                 .number(machine == null ? NOBODY : machine.id)
                 .number(goroutine.status)
-                .number(generation.idOf(
-                        goroutine.waitStack.frames().isEmpty() ? goroutine.origin : goroutine.waitStack));
+                .number(generation.idOf(waitsWithStack ? goroutine.waitStack : goroutine.origin));
     }
 
     private Goroutine create(Machine creator, long id, Stack origin) throws IOException {
@@ -318,7 +327,6 @@ public final class TraceWriter {
     private void unblock(Machine waker, Goroutine goroutine) throws IOException {
         if (goroutine.status != WAITING) return;
         goroutine.status = RUNNABLE;
-        goroutine.waitStack = Stack.NONE;
         event(waker, EventType.UNBLOCK)
                 .number(goroutine.id)
                 .number(++goroutine.sequence)
@@ -340,7 +348,7 @@ public final class TraceWriter {
 
     private void block(Machine machine, Goroutine goroutine, String reason, Stack stack) throws IOException {
         event(machine, EventType.BLOCK).number(generation.idOf(reason)).number(generation.idOf(stack));
-        goroutine.waitStack = stack;
+        if (!stack.isEmpty() || !goroutine.waitStack.isEmpty()) goroutine.waitStack = stack; // spares a barrier
         detach(machine, goroutine, WAITING);
     }
 
@@ -348,6 +356,7 @@ public final class TraceWriter {
         event(machine, EventType.DESTROY);
         machine.goroutine = null;
         goroutines.remove(goroutine.id);
+        recent[(int) goroutine.id & (recent.length - 1)] = null;
     }
 
     private static void detach(Machine machine, Goroutine goroutine, int status) {
