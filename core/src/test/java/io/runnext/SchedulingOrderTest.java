@@ -85,6 +85,7 @@ class SchedulingOrderTest {
 
     @ParameterizedTest(name = "the holder is parked: {0}")
     @ValueSource(booleans = {true, false})
+    @SuppressWarnings("LockNotBeforeTry") // the waiter has only to get the lock, which ends with the test
     void aPinnedGoroutineGetsALockWhoseHolderNeedsTheOnlyProcessor(boolean parked) throws Exception {
         var monitor = new Object();
         var lock = new ReentrantLock();
