@@ -87,18 +87,23 @@ public final class NetPoller {
         if (wakePending.compareAndSet(false, true)) epoll.wake();
     }
 
-    /** Wakes the waiters of the given events. Returns whether there was any. */
+    /**
+     * Wakes the waiters of the given events. Returns whether there was any from a socket: an {@link #interruptWait} that
+     * came too late is reported by every poll until the next {@link #await}, and must not keep a machine polling.
+     */
     public boolean deliver(Epoll.Events events, int count) {
         @Nullable Descriptor[] descriptors = table;
+        boolean any = false;
         for (int i = 0; i < count; i++) {
             int number = events.descriptor(i);
             Descriptor descriptor = number < descriptors.length ? descriptors[number] : null;
             if (descriptor == null) continue;
+            any = true;
             int flags = events.flags(i);
             if ((flags & (Epoll.READABLE | Epoll.BROKEN)) != 0) wake(descriptor.takeReader());
             if ((flags & (Epoll.WRITABLE | Epoll.BROKEN)) != 0) wake(descriptor.takeWriter());
         }
-        return count > 0;
+        return any;
     }
 
     public boolean hasTrustedWaits() {
