@@ -23,6 +23,7 @@
     <module>tools</module>
     <module>bench</module>
     <module>integration</module>
+    <module>stress</module>
   </modules>
 
   <properties>

@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.runnext</groupId>
+    <artifactId>runnext-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>runnext-stress</artifactId>
+  <description>Chaos runs, injected faults and memory-ordering tests</description>
+
+  <properties>
+    <!-- Yielding is one of the things under test. -->
+    <errorprone.options>-Xep:ThreadPriorityCheck:OFF</errorprone.options>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.runnext</groupId>
+      <artifactId>runnext</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.runnext</groupId>
+      <artifactId>runnext-testkit</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>

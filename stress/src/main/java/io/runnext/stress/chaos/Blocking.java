@@ -1,0 +1,62 @@
+package io.runnext.stress.chaos;
+
+import static io.runnext.stress.chaos.Checks.check;
+
+import io.runnext.Channel;
+import io.runnext.Go;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.time.Duration;
+import java.util.SplittableRandom;
+
+/** Goroutines that hold their machine in native calls and pinned waits, and then go on as if nothing had happened. */
+final class Blocking {
+    @SuppressWarnings("restricted") // the JVMs under test enable native access
+    private static final MethodHandle USLEEP = Linker.nativeLinker()
+            .downcallHandle(
+                    Linker.nativeLinker().defaultLookup().findOrThrow("usleep"),
+                    FunctionDescriptor.ofVoid(ValueLayout.JAVA_INT));
+
+    private Blocking() {}
+
+    static void start(Round round, SplittableRandom random) {
+        for (int i = random.nextInt(10); i >= 0; i--) {
+            round.start(Round.Cast.GOROUTINE, random, own -> {
+                for (int repeat = 0; repeat < 8; repeat++) {
+                    block(own);
+                    round.advance();
+                }
+            });
+        }
+    }
+
+    static void sleepNatively(int micros) {
+        try {
+            USLEEP.invokeExact(micros);
+        } catch (Throwable e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The helper is queued behind the blocked goroutine, so some waits end only if the processor is taken away. */
+    private static void block(SplittableRandom random) throws Exception {
+        Channel<Integer> answer = Channel.buffered(random.nextInt(2));
+        int micros = random.nextInt(3000);
+        Go.go(() -> answer.send(micros));
+        Go.Body receive = () -> check(answer.receive() == micros, "a blocked goroutine got another's answer");
+        switch (random.nextInt(6)) {
+            case 0 -> sleepNatively(micros);
+            case 1 -> Go.blocking(() -> sleepNatively(micros));
+            case 2 -> Go.blocking(() -> Thread.sleep(Duration.ofNanos(1000L * micros)));
+            case 3 -> Pauses.pinned(() -> Go.sleep(Duration.ofNanos(1000L * micros)));
+            case 4 -> Pauses.pinned(() -> Go.blocking(() -> sleepNatively(micros)));
+            default -> {
+                Pauses.pinned(receive);
+                return;
+            }
+        }
+        receive.run();
+    }
+}
