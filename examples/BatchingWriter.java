@@ -52,7 +52,8 @@ public final class BatchingWriter implements AutoCloseable {
             System.out.println("accepted " + accepted + " records, wrote " + writer.written.join());
         }));
 
-        try (Scope scope = Scope.withTimeout(Duration.ofSeconds(args.length > 1 ? Long.parseLong(args[1]) : 1))) {
+        try (writer;
+                Scope scope = Scope.withTimeout(Duration.ofSeconds(args.length > 1 ? Long.parseLong(args[1]) : 1))) {
             for (String producer : List.of("a", "b", "c", "d")) scope.go(() -> produce(producer, writer, accepted));
             scope.join();
         } catch (TimeoutException | ChannelClosedException stopped) {
