@@ -119,6 +119,7 @@ class ThreadReuseTest {
         });
     }
 
+    @SuppressWarnings("ReachabilityFenceUsage") // it only makes the goroutines capture the value
     private static WeakReference<Object> runCapturing(Object value) throws InterruptedException {
         Goroutines.inParallel(10, _ -> Reference.reachabilityFence(value));
         return new WeakReference<>(value);
