@@ -16,7 +16,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Watchdog implements Runnable {
     private static final long PAUSE_NANOS = 2_000_000_000;
-    private static final long PAUSE_PER_GOROUTINE_NANOS = 20_000;
+    private static final long PAUSE_PER_GOROUTINE_NANOS = 50_000;
     private static final long PAUSE_PER_STACK_NANOS = 2_000_000;
 
     /** This many looks in a row must find the same stillness. */
