@@ -38,6 +38,7 @@ public final class StuckOutput {
                 Thread.currentThread().setName(AFTERWARDS);
                 for (long end = System.nanoTime() + 20_000_000; System.nanoTime() < end; ) Thread.onSpinWait();
             });
+            Await.until("it has ended", () -> Go.goroutineCount() == 0); // run returns just before that
         }
     }
 }

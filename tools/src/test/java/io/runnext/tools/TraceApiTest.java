@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -126,6 +127,22 @@ class TraceApiTest {
             assertThat(wait.unfinished()).isEqualTo(1);
             assertThat(wait.stacks().toString()).contains("TraceApiTest.hang(");
         });
+    }
+
+    @Test
+    void aGoroutineThatIsStillRunningAtTheEndHasItsName() throws Exception {
+        var bytes = new ByteArrayOutputStream();
+        var named = new AtomicBoolean();
+        try (Trace _ = Trace.start(scheduler, bytes)) {
+            scheduler.go(() -> {
+                Thread.currentThread().setName("spinner");
+                named.set(true);
+                while (!Thread.interrupted()) Thread.onSpinWait();
+            });
+            Await.until("it has its name", named::get);
+        }
+
+        assertThat(names(Traces.report(bytes.toByteArray()))).containsExactly("spinner");
     }
 
     @Test

@@ -123,6 +123,8 @@ public final class Recording {
 
     /** Returns once the sink has everything up to now, in whole generations, or the trace has been stopped. */
     public void flush() throws IOException {
+        StackGuard.check();
+        stretch.logNamesOfRunning();
         var request = new Flush(SchedulerCore.realTime(), new CompletableFuture<>());
         flushes.add(request);
         await(CompletableFuture.anyOf(request.done(), ended));
@@ -136,7 +138,11 @@ public final class Recording {
     }
 
     private void requestStop() {
-        if (stopTime == RUNNING) stopTime = SchedulerCore.realTime();
+        StackGuard.check();
+        if (stopTime == RUNNING) {
+            stretch.logNamesOfRunning();
+            stopTime = SchedulerCore.realTime();
+        }
         stretch.detach(); // at once, even if the sink is stuck
         LockSupport.unpark(thread);
     }

@@ -76,6 +76,17 @@ final class Transcriber {
                 processor == null ? TraceWriter.NO_PROCESSOR : processor.id()));
     }
 
+    /** Any thread. A goroutine logs its name when it stops, which may be too late for a trace that is about to be read. */
+    void logNamesOfRunning() {
+        for (Machine machine : scheduler.machines.snapshot()) {
+            Fiber fiber = machine.running();
+            if (fiber == null) continue;
+            long id = fiber.id();
+            String name = fiber.thread().getName();
+            if (!name.isEmpty() && fiber.id() == id) recorder.share(Entry.of(Entry.NAMED, 0, id), name);
+        }
+    }
+
     void detach() {
         recorder.detach();
     }
