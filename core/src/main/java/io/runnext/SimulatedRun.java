@@ -1,8 +1,8 @@
 package io.runnext;
 
-import static java.util.stream.Collectors.joining;
-
 import io.runnext.internal.boot.Schedulers;
+import io.runnext.internal.diagnostics.inspect.DumpText;
+import io.runnext.internal.diagnostics.inspect.Sighting;
 import io.runnext.internal.jdk.JdkClock;
 import io.runnext.internal.jdk.Monitors;
 import io.runnext.internal.scheduler.Fiber;
@@ -15,9 +15,9 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Locale;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One simulation, as its caller's thread conducts it. The simulator's verdict publishes the plain fields. */
@@ -106,19 +106,14 @@ final class SimulatedRun<R extends @Nullable Object, X extends Exception> {
     }
 
     private String stacks() {
-        return scheduler.fibers.snapshot().stream()
-                .filter(fiber -> fiber.id() != 0)
-                .sorted(Comparator.comparingLong(Fiber::id))
-                .map(SimulatedRun::stackOf)
-                .collect(joining("", " at " + START.plusNanos(simulator.now()) + "\n", ""));
-    }
-
-    private static String stackOf(Fiber fiber) {
-        String reason = fiber.waitReason().label();
-        String state = reason.isEmpty() ? fiber.state().name().toLowerCase(Locale.ROOT) : reason;
-        return Arrays.stream(fiber.thread().getStackTrace())
-                .map(frame -> "\t" + frame + "\n")
-                .collect(joining("", "\ngoroutine " + fiber.id() + " [" + state + "]:\n", ""));
+        var camera = new Sighting.Camera();
+        List<Sighting> seen = new ArrayList<>();
+        for (Fiber fiber : scheduler.fibers.snapshot()) {
+            Sighting sighting = camera.take(fiber);
+            if (sighting != null) seen.add(sighting);
+        }
+        seen.sort(Comparator.comparingLong(Sighting::id));
+        return " at " + START.plusNanos(simulator.now()) + "\n" + DumpText.groups(seen);
     }
 
     private static Instant instant() {

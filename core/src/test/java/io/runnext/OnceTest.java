@@ -17,7 +17,7 @@ class OnceTest {
 
     @Test
     void everyCallerWaitsForTheOneRun() throws Exception {
-        Simulated.together(5, _ -> {
+        Goroutines.inParallel(5, _ -> {
             once.run(this::countSlowly);
             assertThat(runs).isOne();
         });
@@ -33,7 +33,7 @@ class OnceTest {
     @Test
     void aValueIsComputedOnce() throws Exception {
         Supplier<Integer> value = Once.value(this::countSlowly);
-        Simulated.together(5, _ -> assertThat(value.get()).isOne());
+        Goroutines.inParallel(5, _ -> assertThat(value.get()).isOne());
     }
 
     @Test

@@ -3,7 +3,6 @@ package io.runnext;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
@@ -18,14 +17,6 @@ final class Simulated implements InvocationInterceptor {
 
     static void sleepForEver() throws InterruptedException {
         Channel.never().receive();
-    }
-
-    /** Runs the body in that many goroutines of one scope, numbered from zero. */
-    static void together(int count, VoidHandler<Integer, Exception> body) throws Exception {
-        try (Scope scope = Scope.open()) {
-            IntStream.range(0, count).forEach(id -> scope.go(() -> body.accept(id)));
-            scope.join();
-        }
     }
 
     @Override

@@ -80,7 +80,7 @@ class SimulationTest {
         var mutex = new Mutex();
         Channel<Integer> left = Channel.buffered(100);
         Channel<Integer> right = Channel.buffered(100);
-        Simulated.together(6, id -> {
+        Goroutines.inParallel(6, id -> {
             for (int i = 0; i < 10; i++) {
                 sleep(ofMillis(Simulation.random().nextInt(3)));
                 synchronized (log) {
@@ -97,7 +97,7 @@ class SimulationTest {
         SimulationFailure found = findAndReplay(() -> {
             var mutex = new Mutex();
             var balance = new AtomicInteger(100);
-            Simulated.together(2, _ -> {
+            Goroutines.inParallel(2, _ -> {
                 var enough = new boolean[1];
                 holding(mutex, () -> enough[0] = balance.get() >= 100);
                 if (enough[0]) holding(mutex, () -> balance.addAndGet(-100));
@@ -111,11 +111,10 @@ class SimulationTest {
     void exploreFindsLocksTakenInOppositeOrderAndShowsBothStacks() {
         SimulationFailure found = findAndReplay(() -> {
             List<Mutex> locks = List.of(new Mutex(), new Mutex());
-            Simulated.together(2, id -> holding(locks.get(id), () -> holding(locks.get(1 - id), () -> {})));
+            Goroutines.inParallel(2, id -> holding(locks.get(id), () -> holding(locks.get(1 - id), () -> {})));
         });
-        assertThat(found).hasMessageContainingAll("deadlock", "SimulationTest.holding");
-        assertThat(found.getMessage().lines().filter(line -> line.contains("[sync.Mutex.Lock")))
-                .hasSize(2);
+        assertThat(found)
+                .hasMessageContainingAll("deadlock", "2 goroutines [sync.Mutex.Lock", "SimulationTest.holding");
     }
 
     @Test
