@@ -25,6 +25,7 @@ public sealed class ReceiveChannel<T> implements Iterable<T> permits Channel, Al
 
     ReceiveChannel(Conduit conduit) {
         this.conduit = conduit;
+        conduit.wrapper = this;
     }
 
     /**

@@ -57,7 +57,7 @@ public final class Main implements Callable<Integer> {
             split = ",",
             paramLabel = "SIDE",
             description = "${COMPLETION-CANDIDATES}. Default: the first five.")
-    List<Side> sides = List.of(Side.GO, Side.JDK, Side.JOX, Side.LIBRARY, Side.RUN);
+    List<Side> sides = List.of(Side.GO, Side.JDK, Side.JOX, Side.LIBRARY, Side.AGENT);
 
     @Option(names = "--runs", paramLabel = "N", description = "Processes for each workload and side. Default: 5.")
     int runs = 5;
@@ -68,7 +68,7 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--list", description = "Prints the workloads with their parameters.")
     boolean list;
 
-    @Option(names = "--jvm-option", paramLabel = "OPTION", description = "For the library, run and agent sides.")
+    @Option(names = "--jvm-option", paramLabel = "OPTION", description = "For the library and agent sides.")
     List<String> jvmOptions = new ArrayList<>();
 
     @Option(names = "--limit", paramLabel = "SECONDS", description = "How long a process may live. Default: 120.")

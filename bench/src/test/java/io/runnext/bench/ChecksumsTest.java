@@ -136,7 +136,7 @@ class ChecksumsTest {
         Launcher launcher = launcher(Map.of(workload, client));
         long stock = launcher.measure(workload, Side.JDK, tiny(workload)).checksum();
 
-        assertThat(launcher.measure(workload, Side.RUN, tiny(workload)).checksum())
+        assertThat(launcher.measure(workload, Side.AGENT, tiny(workload)).checksum())
                 .isEqualTo(stock);
         requireGo();
         assertThat(launcher.measure(workload, Side.GO, tiny(workload)).checksum())

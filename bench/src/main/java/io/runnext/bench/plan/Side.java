@@ -14,9 +14,7 @@ public enum Side {
     JOX,
     /** runnext without the agent. */
     LIBRARY,
-    /** runnext as {@code ./runnext run} starts it. */
-    RUN,
-    /** runnext with a bare {@code -javaagent}. */
+    /** runnext with {@code -javaagent}, as {@code ./runnext run} starts it. */
     AGENT,
     /** runnext's channels on platform threads. */
     PLATFORM,
@@ -30,7 +28,7 @@ public enum Side {
 
     /** Whether this side runs on runnext's scheduler, and so has leads and targets. */
     public boolean isOurs() {
-        return this == LIBRARY || this == RUN || this == AGENT;
+        return this == LIBRARY || this == AGENT;
     }
 
     /** The JVM options that make this side what it is. */
@@ -40,8 +38,6 @@ public enum Side {
         return switch (this) {
             case GO, JDK, JOX -> List.of();
             case LIBRARY, PLATFORM, GLOBAL -> List.of(opens);
-            case RUN ->
-                List.of(agent, opens, "-XX:+UnlockExperimentalVMOptions", "-XX:-DoJVMTIVirtualThreadTransitions");
             case AGENT -> List.of(agent);
         };
     }

@@ -74,7 +74,7 @@ public enum Workload {
     /** Whether the side can run this workload, and would not merely repeat another side. */
     public boolean runsOn(Side side) {
         return switch (side) {
-            case GO, RUN, AGENT -> true;
+            case GO, AGENT -> true;
             case JDK -> this != SELECT; // java.util.concurrent has no select
             case JOX -> usesChannels();
             case LIBRARY, GLOBAL -> !isService();

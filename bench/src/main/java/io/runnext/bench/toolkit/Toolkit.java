@@ -24,7 +24,7 @@ public interface Toolkit<C, G> {
         return switch (side) {
             case JDK -> new JdkToolkit();
             case JOX -> new JoxToolkit();
-            case LIBRARY, RUN, AGENT -> new RunnextToolkit();
+            case LIBRARY, AGENT -> new RunnextToolkit();
             case PLATFORM -> new ThreadToolkit(Thread.ofPlatform().daemon().factory());
             case GLOBAL -> new ThreadToolkit(new GlobalQueueScheduler(procs).threadFactory());
             case GO -> throw new IllegalArgumentException("the Go side is the program in bench/go");

@@ -1,10 +1,10 @@
 package io.runnext.bench.report;
 
+import static io.runnext.bench.plan.Side.AGENT;
 import static io.runnext.bench.plan.Side.GO;
 import static io.runnext.bench.plan.Side.JDK;
 import static io.runnext.bench.plan.Side.JOX;
 import static io.runnext.bench.plan.Side.PLATFORM;
-import static io.runnext.bench.plan.Side.RUN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
@@ -24,14 +24,14 @@ import org.junit.jupiter.api.Test;
 import org.xml.sax.InputSource;
 
 class ReportsTest {
-    private static final Row SPAWN = row(Workload.SPAWN, cell(GO, 900), cell(JDK, 1234), cell(RUN, 45, 50, 55));
+    private static final Row SPAWN = row(Workload.SPAWN, cell(GO, 900), cell(JDK, 1234), cell(AGENT, 45, 50, 55));
     private static final Results RESULTS = new Results(
             2,
             List.of(
                     SPAWN,
-                    row(Workload.RING, cell(GO, 200), cell(JOX, 100), cell(RUN, 200), cell(PLATFORM, 1)),
-                    row(Workload.HOGS, cell(GO, 20), new Cell(JDK, Outcome.STARVED, List.of()), cell(RUN, 0.5)),
-                    row(Workload.HTTP, cell(GO, 90_000), cell(JDK, 20_000), cell(RUN, 30_000))));
+                    row(Workload.RING, cell(GO, 200), cell(JOX, 100), cell(AGENT, 200), cell(PLATFORM, 1)),
+                    row(Workload.HOGS, cell(GO, 20), new Cell(JDK, Outcome.STARVED, List.of()), cell(AGENT, 0.5)),
+                    row(Workload.HTTP, cell(GO, 90_000), cell(JDK, 20_000), cell(AGENT, 30_000))));
 
     private static Row row(Workload workload, Cell... cells) {
         return new Row(workload, Map.of(), List.of(cells));
@@ -75,9 +75,9 @@ class ReportsTest {
         Row failed = row(
                 Workload.RING,
                 cell(GO, 200),
-                new Cell(RUN, Outcome.FAILED, cell(RUN, 1).runs()));
+                new Cell(AGENT, Outcome.FAILED, cell(AGENT, 1).runs()));
 
-        assertThat(new Results(2, List.of(SPAWN, failed)).meanLead(RUN)).isEmpty();
+        assertThat(new Results(2, List.of(SPAWN, failed)).meanLead(AGENT)).isEmpty();
     }
 
     @Test
@@ -113,7 +113,7 @@ class ReportsTest {
                 .getAsJsonObject("workloads")
                 .getAsJsonObject("spawn")
                 .getAsJsonObject("sides")
-                .getAsJsonObject("run");
+                .getAsJsonObject("agent");
 
         assertThat(ours.get("lead").getAsDouble()).isEqualTo(18);
         assertThat(ours.getAsJsonArray("runs")).hasSize(3);

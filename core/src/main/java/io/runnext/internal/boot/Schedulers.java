@@ -72,8 +72,7 @@ public final class Schedulers {
         onPlatformThread(() -> {
             SelfTest.run();
             Preload.scheduler();
-            Preload.classes(Conduit.class);
-            PollerHook.startJdkPollers();
+            Preload.classes(Conduit.class, Conduit.class.getSuperclass());
             if (netpoll) Network.install();
             return true;
         });
@@ -82,6 +81,7 @@ public final class Schedulers {
 
     private static SchedulerCore start(String name, int maxProcs, int maxThreads) {
         prepare();
+        PollerHook.installIfDue();
         return onPlatformThread(() -> {
             var scheduler = new SchedulerCore(name, maxProcs, maxThreads, Schedulers::getDefault);
             scheduler.start();

@@ -5,15 +5,13 @@ import io.runnext.internal.scheduler.WaitQueue;
 import io.runnext.internal.scheduler.WaitReason;
 import io.runnext.internal.scheduler.Waiter;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The workings of one channel.
  *
- * <p><b>Locks.</b> Each end has its own, so a producer and a consumer share only the buffer. A plain send holds the
- * inlet's and a plain receive the outlet's. Anything that involves a waiter, or closing, holds both, inlet first; so
- * either lock is enough to read those. An unbuffered channel uses only the inlet's. Waking happens after unlocking.
+ * <p><b>Locks.</b> A plain send locks the inlet and a plain receive the outlet: see {@link Ends}. Anything that involves
+ * a waiter, or closing, locks both; so either is enough to read those. Waking happens after unlocking.
  *
  * <p><b>Ordering.</b> A null slot is empty. A sender releases a slot that a receiver acquires, and the receiver
  * releases the emptied slot that a later sender acquires.
@@ -22,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * until that one has resumed, and it then passes the oldest to the next. A burst into a pool of idle workers thus costs
  * a few switches, not one per worker. Invariant: receivers wait beside a non-empty buffer only while {@code relaying}.
  */
-public final class Conduit {
+public final class Conduit extends Ends {
     /** What the operations return instead of a value. */
     public enum Status {
         DONE,
@@ -40,45 +38,31 @@ public final class Conduit {
 
     private static final int LONGEST = Integer.MAX_VALUE - 8;
     private static final @Nullable Object[] NO_SLOTS = {};
-    private static final AtomicLong RANKS = new AtomicLong();
 
-    /** One end's lock and position. It queues the waiters of the <i>other</i> end, whom its users must check for. */
-    private static class End extends WaitQueue {
-        int index;
-        boolean relaying;
-    }
-
-    /** Keeps the next object off this one's cache line. */
-    @SuppressWarnings("UnusedVariable")
-    private static final class PaddedEnd extends End {
-        private long p1, p2, p3, p4, p5, p6, p7;
-    }
-
-    private final int capacity;
-    private final End inlet;
-    private final End outlet;
     private @Nullable Object[] slots;
     private volatile boolean closed;
     private @Nullable Throwable cause;
-    private volatile long rank;
+
+    /**
+     * Never read. It makes the typed wrapper escape, because JDK 25.0.3 can lose such an object when it deoptimises
+     * code like {@code (even ? a : b).send(x)}, after it has replaced both by their fields.
+     */
+    public @Nullable Object wrapper;
 
     public Conduit(int capacity) {
-        this.capacity = capacity;
+        super(capacity);
         slots = capacity == 0 ? NO_SLOTS : new Object[Math.min(capacity, FIRST_LENGTH)];
-        inlet = capacity > 1 ? new PaddedEnd() : new End();
-        outlet = capacity > 1 ? new PaddedEnd() : new End();
     }
 
-    /** Returns false if the channel is closed. */
+    /**
+     * Returns false if the channel is closed. This and {@link #receive} park in a small method, which the compiler
+     * inlines into the caller: after a switch, every return to an older frame is mispredicted.
+     */
     public boolean send(Object value) throws InterruptedException {
-        enter();
+        begin();
         if (capacity > 0 && sendPlainly(value)) return true;
-        var self = new Waiter(value);
-        lock();
-        Object result = sendLocked(value);
-        if (result == Status.WOULD_BLOCK) senders().add(self);
-        unlock();
-        if (result != Status.WOULD_BLOCK) return finishSend(result) == Status.DONE;
+        Object result = sendOrEnqueue(value);
+        if (!(result instanceof Waiter self)) return result == Status.DONE;
         int outcome = self.await(WaitReason.CHANNEL_SEND);
         if (outcome == Waiter.WAITING) outcome = giveUp(self, senders(), WaitReason.CHANNEL_SEND);
         return outcome != SHUT;
@@ -86,29 +70,45 @@ public final class Conduit {
 
     /** Returns null if the channel is closed and drained. */
     public @Nullable Object receive() throws InterruptedException {
-        enter();
+        begin();
         Object result = capacity > 0 ? receivePlainly() : null;
         if (result != null) return result;
-        var self = new Waiter(null);
-        lock();
-        result = receiveLocked();
-        if (result == Status.WOULD_BLOCK) receivers().add(self);
-        unlock();
-        if (result != Status.WOULD_BLOCK) return result == Status.CLOSED ? null : finishReceive(result);
+        result = receiveOrEnqueue();
+        if (!(result instanceof Waiter self)) return result == Status.CLOSED ? null : result;
         if (self.await(WaitReason.CHANNEL_RECEIVE) == Waiter.WAITING) {
             giveUp(self, receivers(), WaitReason.CHANNEL_RECEIVE);
         }
         return collect(self);
     }
 
+    /** Returns a status, or the caller's waiter. */
+    private Object sendOrEnqueue(Object value) {
+        var self = new Waiter(value);
+        Holder held = lock();
+        Object result = sendLocked(value);
+        if (result == Status.WOULD_BLOCK) senders().add(self);
+        unlock(held);
+        return result == Status.WOULD_BLOCK ? self : finishSend(result);
+    }
+
+    /** Returns a value, a status, or the caller's waiter. */
+    private Object receiveOrEnqueue() {
+        var self = new Waiter(null);
+        Holder held = lock();
+        Object result = receiveLocked();
+        if (result == Status.WOULD_BLOCK) receivers().add(self);
+        unlock(held);
+        return result == Status.WOULD_BLOCK ? self : finishReceive(result);
+    }
+
     /** Never blocks. It needs room on the stack, and may be called on a scheduler thread. */
     public Status offer(Object value) {
         if (capacity > 0 && sendPlainly(value)) return Status.DONE;
         while (true) {
-            lock();
+            Holder held = lock();
             Object result = sendLocked(value);
             boolean roomOwed = result == Status.WOULD_BLOCK && owesReceivers();
-            unlock();
+            unlock(held);
             if (!roomOwed) return finishSend(result);
             serveReceiver(false);
         }
@@ -118,29 +118,29 @@ public final class Conduit {
     public Object poll() {
         Object result = capacity > 0 ? receivePlainly() : null;
         if (result != null) return result;
-        lock();
+        Holder held = lock();
         result = receiveLocked();
-        unlock();
+        unlock(held);
         return finishReceive(result);
     }
 
     /** Returns false if it was closed already. It needs room on the stack, and may be called on a scheduler thread. */
     public boolean close(@Nullable Throwable reason) {
-        lock();
+        Holder held = lock();
         boolean first = !closed;
         if (first) {
             cause = reason;
             closed = true;
         }
-        unlock();
+        unlock(held);
         // Nobody joins a queue or is taken from the senders' from now on, so the waiters can go one at a time.
         while (first) {
-            lock();
+            held = lock();
             Waiter waiter = receivers().claimFirst();
             Object owed = waiter != null ? take() : null;
             if (owed != null && waiter != null) waiter.value = owed;
             if (waiter == null) waiter = senders().claimFirst();
-            unlock();
+            unlock(held);
             if (waiter == null) break;
             waiter.wake(owed != null ? SERVED : SHUT);
         }
@@ -161,31 +161,31 @@ public final class Conduit {
 
     public int size() {
         if (capacity == 0) return 0;
-        lock();
+        Holder held = lock();
         int size = inlet.index - outlet.index;
         if (size < 0 || (size == 0 && slots[outlet.index] != null)) size += slots.length;
-        unlock();
+        unlock(held);
         return size;
     }
 
-    static void enter() throws InterruptedException {
+    static void begin() throws InterruptedException {
         SafePoint.enter();
         if (Thread.interrupted()) throw new InterruptedException();
     }
 
     private boolean sendPlainly(Object value) {
         End end = inlet;
-        end.lock();
+        Holder held = lock(end);
         boolean sent = !closed && (end.isEmpty() || end.relaying) && put(value);
-        end.unlock();
+        unlock(end, held);
         return sent;
     }
 
     private @Nullable Object receivePlainly() {
         End end = outlet;
-        end.lock();
+        Holder held = lock(end);
         Object value = end.isEmpty() ? take() : null;
-        end.unlock();
+        unlock(end, held);
         return value;
     }
 
@@ -237,13 +237,13 @@ public final class Conduit {
 
     /** Passes the oldest value to the first parked receiver, and its slot to the first parked sender. */
     void serveReceiver(boolean endingRelay) {
-        lock();
+        Holder held = lock();
         if (endingRelay) inlet.relaying = false;
         Waiter receiver = isBufferEmpty() ? null : receivers().claimFirst();
         Object taken = receiver == null ? null : receiveLocked();
         Waiter sender = taken instanceof Waiter waiter ? waiter : null;
         if (receiver != null) give(receiver, sender != null ? sender.value : taken);
-        unlock();
+        unlock(held);
         if (sender != null) sender.wake(SERVED);
         if (receiver != null) receiver.wake(SERVED);
     }
@@ -271,32 +271,17 @@ public final class Conduit {
         return inlet;
     }
 
-    void lock() {
-        inlet.lock();
-        if (capacity > 0) outlet.lock();
-    }
-
-    void unlock() {
-        if (capacity > 0) outlet.unlock();
-        inlet.unlock();
-    }
-
-    /** The order in which select locks channels. It is assigned late, so that making a channel touches nothing shared. */
-    long rank() {
-        if (rank == 0) {
-            inlet.lock();
-            if (rank == 0) rank = RANKS.incrementAndGet();
-            inlet.unlock();
-        }
-        return rank;
+    /** Takes a waiter out of one of this channel's queues. Returns false if a waker has done so. */
+    boolean withdraw(Waiter waiter, WaitQueue queue) {
+        Holder held = lock();
+        boolean removed = queue.remove(waiter);
+        unlock(held);
+        return removed;
     }
 
     /** After an interrupt: throws if the waiter is still queued, and otherwise returns the outcome that is coming. */
     private int giveUp(Waiter self, WaitQueue queue, WaitReason reason) throws InterruptedException {
-        lock();
-        boolean removed = queue.remove(self);
-        unlock();
-        if (!removed) return self.awaitUninterruptibly(reason);
+        if (!withdraw(self, queue)) return self.awaitUninterruptibly(reason);
         Thread.interrupted();
         throw new InterruptedException();
     }

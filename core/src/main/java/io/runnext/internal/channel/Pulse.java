@@ -1,6 +1,7 @@
 package io.runnext.internal.channel;
 
 import io.runnext.internal.channel.Conduit.Status;
+import io.runnext.internal.scheduler.Bias;
 import io.runnext.internal.scheduler.Preload;
 import io.runnext.internal.scheduler.ResettableTimer;
 import io.runnext.internal.scheduler.SchedulerCore;
@@ -100,10 +101,10 @@ public final class Pulse extends ResettableTimer {
         if (conduit == null) return true;
         Instant time = startInstant.plusNanos(due - startNanos);
         var tick = new Tick(time, host);
-        conduit.lock();
+        Bias.Holder held = conduit.lock();
         Object result = conduit.sendLocked(time);
         if (result == Status.WOULD_BLOCK) conduit.senders().add(tick);
-        conduit.unlock();
+        conduit.unlock(held);
         if (Conduit.finishSend(result) == Status.WOULD_BLOCK) offered = tick;
         else armNextPeriod(host);
         return true;
@@ -114,9 +115,7 @@ public final class Pulse extends ResettableTimer {
         boolean wasActive = super.disarm();
         Conduit conduit = link.get();
         if (offered != null && conduit != null) {
-            conduit.lock();
-            wasActive = conduit.senders().remove(offered);
-            conduit.unlock();
+            wasActive = conduit.withdraw(offered, conduit.senders());
         }
         offered = null;
         return wasActive;

@@ -1,6 +1,7 @@
 package io.runnext.internal.channel;
 
 import io.runnext.internal.channel.Conduit.Status;
+import io.runnext.internal.scheduler.Bias;
 import io.runnext.internal.scheduler.Parking;
 import io.runnext.internal.scheduler.WaitQueue;
 import io.runnext.internal.scheduler.WaitReason;
@@ -121,14 +122,14 @@ final class Selection extends Waiter {
     /** Returns a case's value or status, or null with every entry queued. */
     private @Nullable Object tryOrEnqueue() {
         while (true) {
-            lockAll();
+            Bias.Holder held = lockAll();
             Conduit owing = null;
             for (int i = 0; i < count; i++) {
                 Entry entry = entries[entries[i].step];
                 Object value = entry.value;
                 Object result = value != null ? entry.conduit.sendLocked(value) : entry.conduit.receiveLocked();
                 if (result != Status.WOULD_BLOCK) {
-                    unlockAll();
+                    unlockAll(held);
                     WINNER.lazySet(this, entry.position);
                     return value != null ? Conduit.finishSend(result) : Conduit.finishReceive(result);
                 }
@@ -136,7 +137,7 @@ final class Selection extends Waiter {
             }
             boolean waits = patience > 0;
             for (int i = 0; waits && i < count; i++) entries[i].queue().add(entries[i]);
-            unlockAll();
+            unlockAll(held);
             if (waits) return null;
             if (owing == null) return Status.DONE;
             owing.serveReceiver(false); // that channel is full only because of its relay
@@ -162,23 +163,25 @@ final class Selection extends Waiter {
 
     private void withdrawLosers() {
         for (int i = 0; i < count; i++) {
-            if (i == winner) continue;
-            Entry entry = entries[i];
-            entry.conduit.lock();
-            entry.queue().remove(entry);
-            entry.conduit.unlock();
+            if (i != winner) entries[i].conduit.withdraw(entries[i], entries[i].queue());
         }
     }
 
-    private void lockAll() {
+    private Bias.@Nullable Holder lockAll() {
+        if (count == 1) return entries[0].conduit.lock();
         for (int i = 0; i < count; i++) {
-            if (isFirstOfItsChannel(i)) entries[i].conduit.lock();
+            if (isFirstOfItsChannel(i)) entries[i].conduit.lockAmongOthers();
         }
+        return null;
     }
 
-    private void unlockAll() {
+    private void unlockAll(Bias.@Nullable Holder held) {
+        if (count == 1) {
+            entries[0].conduit.unlock(held);
+            return;
+        }
         for (int i = 0; i < count; i++) {
-            if (isFirstOfItsChannel(i)) entries[i].conduit.unlock();
+            if (isFirstOfItsChannel(i)) entries[i].conduit.unlockAmongOthers();
         }
     }
 

@@ -14,7 +14,7 @@ public final class Selector {
 
     /** Performs one of the cases, and returns the result of its handler. */
     public static @Nullable Object select(Operation[] cases) throws Exception {
-        Conduit.enter();
+        Conduit.begin();
         Operation chosen = peek(cases);
         Conduit conduit = chosen == null ? null : chosen.conduit;
         if (chosen != null && conduit != null) {

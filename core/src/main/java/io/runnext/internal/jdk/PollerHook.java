@@ -11,7 +11,9 @@ import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Offers each socket wait of a virtual thread to us before the JDK's poller gets it.
@@ -30,20 +32,52 @@ public final class PollerHook {
 
     private static final ClassDesc SELF = ClassDesc.of(NAME);
 
+    private static final AtomicReference<@Nullable Pending> PENDING = new AtomicReference<>();
+
+    private record Pending(Class<?> subclass, IntPredicate beginRead, IntPredicate beginWrite, IntPredicate end) {}
+
     private PollerHook() {}
 
     /**
-     * Starts the JDK's pollers, which are endless virtual threads that would otherwise inherit the scheduler of the
-     * first thread to wait for a socket. The caller must be a platform thread.
+     * Gets the hook ready, for {@link #installIfDue}. Each predicate gets the descriptor, on the waiting thread, and
+     * returns whether the wait is ours.
      */
-    public static void startJdkPollers() {
-        UNSAFE.ensureClassInitialized(POLLER);
+    public static void prepare(IntPredicate beginRead, IntPredicate beginWrite, IntPredicate end) {
+        Class<?> subclass = Internals.LANG.defineClass(null, NAME, generate(), null, null);
+        PENDING.set(new Pending(subclass, beginRead, beginWrite, end));
     }
 
-    /** Each predicate gets the descriptor, on the waiting thread, and returns whether the wait is ours. */
-    public static void install(IntPredicate beginRead, IntPredicate beginWrite, IntPredicate end) {
-        Class<?> subclass = Internals.LANG.defineClass(null, NAME, generate(), null, null);
-        Object pollers = Internals.staticValue(POLLER, "POLLERS");
+    /**
+     * Installs the hook if the JDK has started its pollers, which it does at the first socket wait. Starting them
+     * ourselves would make every program take 0.3 s longer to exit.
+     */
+    public static void installIfDue() {
+        if (PENDING.get() != null && !UNSAFE.shouldBeInitialized(POLLER))
+            install(Internals.staticValue(POLLER, "POLLERS"));
+    }
+
+    /**
+     * Whether a thread that is starting is one of the JDK's endless pollers, which must not become a goroutine. If so,
+     * the first socket wait is under way, and the hook is installed in time for it.
+     */
+    public static boolean interceptPollerStart(Thread thread) {
+        if (!thread.getName().startsWith("SubPoller-") || !UNSAFE.shouldBeInitialized(POLLER)) return false;
+        Object task = thread;
+        for (Wrapper outer; task != null && (outer = Wrapper.of(task.getClass())) != null; )
+            task = outer.contentOf(task);
+        // The poller's task is a lambda of the object that holds all pollers, which is not published yet.
+        if (task == null || task.getClass().getNestHost() != POLLER) return false;
+        install(UNSAFE.getReference(task, Internals.offset(task.getClass(), "arg$1")));
+        return true;
+    }
+
+    private static void install(Object pollers) {
+        Pending hook = PENDING.getAndSet(null);
+        if (hook != null) install(pollers, hook.subclass, hook.beginRead, hook.beginWrite, hook.end);
+    }
+
+    private static void install(
+            Object pollers, Class<?> subclass, IntPredicate beginRead, IntPredicate beginWrite, IntPredicate end) {
         Object[] readers = (Object[]) UNSAFE.getReference(pollers, Internals.offset(pollers.getClass(), "readPollers"));
         Object[] writers =
                 (Object[]) UNSAFE.getReference(pollers, Internals.offset(pollers.getClass(), "writePollers"));

@@ -44,16 +44,16 @@ public final class SelfTest extends SchedulerPool {
 
         thread.start();
         expect(replacement.equals(submitted.poll()), "start submits the replaced task");
-        original.run();
+        Mounting.resume(thread, original);
         expect(cleared[0], "a thread's locals can be cleared");
         expect(VirtualThreads.hasYielded(thread) && submitted.poll() != null, "yield submits the task");
-        original.run();
+        Mounting.resume(thread, original);
         expect(VirtualThreads.claimParked(thread) && VirtualThreads.isRunnable(thread), "a parked thread can be woken");
-        original.run();
+        Mounting.resume(thread, original);
         expect(timers.size() == 1, "a timed park uses the scheduler's timers");
         timers.remove().run();
         expect(submitted.poll() != null, "a timer submits the task");
-        original.run();
+        Mounting.resume(thread, original);
         expect(VirtualThreads.isTerminated(thread), "the thread ends");
         Carriers.yieldCore();
     }

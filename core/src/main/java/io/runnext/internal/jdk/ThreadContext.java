@@ -2,6 +2,7 @@ package io.runnext.internal.jdk;
 
 import static io.runnext.internal.jdk.Internals.LANG;
 import static io.runnext.internal.jdk.Internals.UNSAFE;
+import static io.runnext.internal.jdk.VirtualThreads.PERMIT;
 
 import java.lang.invoke.MethodHandle;
 import jdk.internal.vm.StackableScope;
@@ -18,7 +19,6 @@ public final class ThreadContext {
     private static final long NAME = Internals.offset(Thread.class, "name");
     private static final long HANDLER = Internals.offset(Thread.class, "uncaughtExceptionHandler");
     static final long BINDINGS = Internals.offset(Thread.class, "scopedValueBindings");
-    private static final long PERMIT = Internals.offset(VirtualThreads.TYPE, "parkPermit");
     static final Object NO_BINDINGS = Internals.staticValue(Thread.class, "NEW_THREAD_BINDINGS");
     private static final MethodHandle INHERIT = Internals.method(
             ThreadLocal.class, "createInheritedMap", Internals.type("java.lang.ThreadLocal$ThreadLocalMap"));

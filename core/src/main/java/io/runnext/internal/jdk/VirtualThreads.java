@@ -4,6 +4,7 @@ import static io.runnext.internal.jdk.Internals.UNSAFE;
 
 import java.lang.invoke.MethodHandle;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +21,17 @@ public final class VirtualThreads {
         UNSAFE.ensureClassInitialized(TYPE);
     }
 
+    private static final Executor STOCK_SCHEDULER = Internals.LANG.virtualThreadDefaultScheduler();
     private static final int NO_INHERITANCE = Internals.intConstant(Thread.class, "NO_INHERIT_THREAD_LOCALS");
     private static final MethodHandle NEW =
             Internals.constructor(TYPE, Executor.class, String.class, int.class, Runnable.class);
     private static final long TASK = Internals.offset(TYPE, "runContinuation");
     private static final long STATE = Internals.offset(TYPE, "state");
     private static final long CARRIER = Internals.offset(TYPE, "carrierThread");
+    private static final long TIMER = Internals.offset(TYPE, "timeoutTask");
+    static final long PERMIT = Internals.offset(TYPE, "parkPermit");
 
+    private static final int RUNNING = Internals.intConstant(TYPE, "RUNNING");
     private static final int STARTED = Internals.intConstant(TYPE, "STARTED");
     private static final int PARKED = Internals.intConstant(TYPE, "PARKED");
     private static final int TIMED_PARKED = Internals.intConstant(TYPE, "TIMED_PARKED");
@@ -86,6 +91,20 @@ public final class VirtualThreads {
         return (state == PARKED || state == TIMED_PARKED) && UNSAFE.compareAndSetInt(virtual, STATE, state, UNPARKED);
     }
 
+    /** Marks a thread that was unparked or has yielded as running, and spends what woke it. See {@link Mounting}. */
+    static boolean claimToRun(Thread virtual) {
+        int state = state(virtual);
+        if (state != UNPARKED && state != YIELDED) return false;
+        if (!UNSAFE.compareAndSetInt(virtual, STATE, state, RUNNING)) return false;
+        if (state == YIELDED) return true;
+        if (UNSAFE.getReference(virtual, TIMER) instanceof Future<?> timer) {
+            timer.cancel(false);
+            UNSAFE.putReference(virtual, TIMER, null);
+        }
+        if (UNSAFE.getBooleanVolatile(virtual, PERMIT)) UNSAFE.putBooleanVolatile(virtual, PERMIT, false);
+        return true;
+    }
+
     /**
      * Mends a thread whose carrier could not allocate its timer, which the JDK leaves between running and waiting for
      * ever. After a true result the caller must queue its task, and it sees a spurious wake-up.
@@ -93,6 +112,11 @@ public final class VirtualThreads {
     public static boolean abortTimedWait(Thread virtual) {
         return UNSAFE.compareAndSetInt(virtual, STATE, TIMED_PARKING, UNPARKED)
                 || UNSAFE.compareAndSetInt(virtual, STATE, TIMED_WAITING, UNBLOCKED);
+    }
+
+    /** Whether the thread is on its way into a timed park, rather than a timed {@code Object.wait}. */
+    public static boolean isParkingTimed(Thread virtual) {
+        return state(virtual) == TIMED_PARKING;
     }
 
     /** Whether the thread stopped in {@code Thread.yield} and has not run since. */
@@ -125,6 +149,12 @@ public final class VirtualThreads {
     /** The platform thread on which the thread is mounted, if any. */
     public static @Nullable Thread carrier(Thread virtual) {
         return (Thread) UNSAFE.getReferenceVolatile(TYPE.cast(virtual), CARRIER);
+    }
+
+    /** Gives a thread that was submitted to us for the first time to the JDK's own scheduler, for good. */
+    public static void startOnStockScheduler(Thread virtual) {
+        UNSAFE.putReferenceVolatile(TYPE.cast(virtual), Internals.offset(TYPE, "scheduler"), STOCK_SCHEDULER);
+        STOCK_SCHEDULER.execute(task(virtual));
     }
 
     /** Makes the pool the scheduler of every virtual thread that a platform thread creates from now on. */

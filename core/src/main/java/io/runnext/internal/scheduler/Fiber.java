@@ -1,5 +1,6 @@
 package io.runnext.internal.scheduler;
 
+import io.runnext.internal.jdk.Mounting;
 import io.runnext.internal.jdk.VirtualThreads;
 import io.runnext.internal.netpoll.Descriptor;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ public final class Fiber extends Task implements Runnable {
     final Thread thread;
     final SchedulerCore scheduler;
     final boolean worker;
-    private final Runnable continuation;
+    private final Runnable jdkTask;
 
     boolean started;
 
@@ -57,7 +58,7 @@ public final class Fiber extends Task implements Runnable {
         this.scheduler = scheduler;
         this.worker = worker;
         this.started = worker;
-        this.continuation = VirtualThreads.task(thread);
+        this.jdkTask = VirtualThreads.task(thread);
         VirtualThreads.replaceTask(thread, this);
     }
 
@@ -73,7 +74,7 @@ public final class Fiber extends Task implements Runnable {
     /** Mounts the thread on the calling platform thread until it stops. Does nothing if it cannot run. */
     @Override
     public void run() {
-        continuation.run();
+        Mounting.resume(thread, jdkTask);
     }
 
     public Thread thread() {

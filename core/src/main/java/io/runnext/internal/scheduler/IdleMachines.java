@@ -18,15 +18,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>The keeper</b> is the one sleeping machine that also waits for the next timer and for sockets. While a busy
  * processor works through a short queue faster than a thief could help, the keeper is <i>watching</i>: it looks again
- * every {@link #WATCH_NANOS}, and pushes to short queues wake nobody. That keeps goroutines that talk to each other on
+ * within a fraction of a millisecond, and pushes to short queues wake nobody. That keeps goroutines that talk to each other on
  * one core, without a system call per message.
  *
  * <p><b>Ownership.</b> The lock guards the sleepers' list, and writes to the keeper's fields and to each machine's
  * {@code sleeping}.
  */
 final class IdleMachines {
-    static final long WATCH_NANOS = 100_000;
-
     /** A queue this long is worth a thief at once. */
     static final int LONG_QUEUE = 32;
 
@@ -96,6 +94,11 @@ final class IdleMachines {
         ensureCovered();
     }
 
+    /** Counts a machine that is about to be started as searching. */
+    void addWake() {
+        searching.incrementAndGet();
+    }
+
     /** Takes back the count of a wake-up for which no machine could be started. */
     void cancelWake() {
         searching.decrementAndGet();
@@ -118,9 +121,10 @@ final class IdleMachines {
     }
 
     /** Lists a machine that has no processor as asleep. Returns until when it keeps, or -1 if it is not the keeper. */
-    long enlist(Machine machine, boolean watch) {
+    long enlist(Machine machine, long watchNanos) {
+        boolean watch = watchNanos > 0;
         long deadline = processors.timerWakeTime();
-        if (watch) deadline = Math.min(deadline, scheduler.now() + WATCH_NANOS);
+        if (watch) deadline = Math.min(deadline, scheduler.now() + watchNanos);
         lock.lock();
         machine.sleeping = true;
         if (keeper == null && processors.idleCount() > 0) {

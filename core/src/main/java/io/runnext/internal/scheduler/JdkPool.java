@@ -1,5 +1,6 @@
 package io.runnext.internal.scheduler;
 
+import io.runnext.internal.jdk.PollerHook;
 import io.runnext.internal.jdk.SchedulerPool;
 import io.runnext.internal.jdk.StackGuard;
 import io.runnext.internal.jdk.VirtualThreads;
@@ -35,18 +36,24 @@ final class JdkPool extends SchedulerPool {
         Thread thread = VirtualThreads.threadOf(task);
         if (thread == null) throw new RejectedExecutionException("runnext's pool runs only virtual threads");
         Fiber known = Fiber.of(thread);
-        if (known != null) scheduler.ready(known);
-        else scheduler.startThread(thread);
+        if (known != null) {
+            scheduler.ready(known);
+        } else if (PollerHook.interceptPollerStart(thread)) {
+            VirtualThreads.startOnStockScheduler(thread);
+        } else {
+            scheduler.startThread(thread);
+        }
     }
 
     @Override
     public ScheduledFuture<?> schedule(Runnable action, long delay, TimeUnit unit) {
         Machine machine = Machine.current();
         SchedulerCore host = machine != null ? machine.scheduler : scheduler;
+        Fiber fiber = machine != null ? machine.running : null;
         if (machine != null && host.simulator != null) {
-            return host.simulator.clock.schedule(machine.running, action, unit.toNanos(delay));
+            return host.simulator.clock.schedule(fiber, action, unit.toNanos(delay));
         }
-        var timer = new JdkTimer(action);
+        var timer = new JdkTimer(fiber != null && VirtualThreads.isParkingTimed(fiber.thread) ? fiber : action);
         long now = host.now();
         host.addTimer(timer, now, Timer.deadlineAfter(now, unit.toNanos(delay)), true);
         return timer;

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The timer of a JDK sleep, timed park or timed wait. The JDK wants a future, of which it only calls cancel. */
 final class JdkTimer extends Timer implements ScheduledFuture<@Nullable Void> {
+    /** The fiber itself for a timed park: waking that directly touches less cold memory than the JDK's action. */
     private final Runnable action;
 
     JdkTimer(Runnable action) {
@@ -16,7 +17,8 @@ final class JdkTimer extends Timer implements ScheduledFuture<@Nullable Void> {
 
     @Override
     public void fire() {
-        action.run();
+        if (action instanceof Fiber parked) Parking.wake(parked);
+        else action.run();
     }
 
     @Override

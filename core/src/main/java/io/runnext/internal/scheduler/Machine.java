@@ -29,6 +29,8 @@ public final class Machine extends Thread {
     final SchedulerCore scheduler;
     final Counters counters = new Counters();
     final Upkeep upkeep;
+    final TimerPrecision precision = new TimerPrecision();
+    final Bias.Holder bias = new Bias.Holder();
 
     /** Sysmon's notes. Only sysmon uses them. */
     final RunWatch watch = new RunWatch(this);
@@ -51,6 +53,9 @@ public final class Machine extends Thread {
     boolean runningHog;
 
     boolean guaranteedTurn;
+
+    /** Counts runnext operations, for {@link Search}. */
+    int operations;
 
     /** A timer has been added, and nobody has been told yet. */
     boolean timerUnannounced;
@@ -80,6 +85,7 @@ public final class Machine extends Thread {
     private boolean searching = true;
     private boolean resubmitted;
     private boolean batching;
+    private boolean batchBegun;
     private boolean sampleNext;
     private long nextId;
     private long idLimit;
@@ -155,7 +161,7 @@ public final class Machine extends Thread {
             }
             boolean wasSearching = searching;
             searching = true;
-            return sleep.untilNeeded(wasSearching, search.declinedWork());
+            return sleep.untilNeeded(wasSearching, search.watchNanos());
         } catch (OutOfMemoryError e) {
             batching = false;
             running = null;
@@ -221,7 +227,8 @@ public final class Machine extends Thread {
         Task task = ++own.ticks % GLOBAL_EVERY_TICKS == 0 ? scheduler.pollShared() : null;
         if (task == null) task = own.queue.poll();
         if (task == null) task = scheduler.throttle.pollDeferred();
-        while (task == null && takeGlobalShare(own)) task = own.queue.poll();
+        // A revoked processor hands its share straight back, so it must not ask again.
+        while (task == null && !own.revoked && takeGlobalShare(own)) task = own.queue.poll();
         return task;
     }
 
@@ -375,8 +382,9 @@ public final class Machine extends Thread {
         if (queue.isFull()) scheduler.overflow(queue);
         if (batching) {
             // Timers and sockets wake many at once, and those should run in that order.
-            if (queue.hasNext()) queue.push(task);
+            if (batchBegun) queue.push(task);
             else queue.pushNext(task);
+            batchBegun = true;
             return;
         }
         queue.pushNext(task);
@@ -406,6 +414,7 @@ public final class Machine extends Thread {
     }
 
     private void endBatch() {
+        batchBegun = false;
         batching = false;
         Processor own = held;
         if (own != null && (own.revoked || own.queue.size() > 0)) announce(own); // this machine runs the first itself

@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * <p><b>Ownership.</b> The lock guards the list and the counts of retired machines.
  */
 public final class MachinePool {
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final AtomicInteger IDS = new AtomicInteger();
 
     private final SchedulerCore scheduler;
@@ -103,8 +104,25 @@ public final class MachinePool {
         return count > scheduler.processors.all().length;
     }
 
-    /** Sysmon only. Starts a machine, as a searcher. Returns false if none can be had now. */
-    boolean start() {
+    /**
+     * Sysmon only. Starts a machine, as a searcher, and returns false if none can be had now. With the first come those
+     * that will run beside it, so that they can be spaced out.
+     */
+    boolean startNext() {
+        int companions = count > 0 ? 0 : Math.min(Math.min(scheduler.maxProcs(), CORES), limit) - 1;
+        if (!start()) return false;
+        if (companions <= 0) return true;
+        var spacer = new Spacer(companions);
+        for (int i = 0; i < companions; i++) {
+            spacer.addGap();
+            scheduler.idle.addWake();
+            if (!start()) scheduler.idle.cancelWake();
+        }
+        spacer.release();
+        return true;
+    }
+
+    private boolean start() {
         if (count >= limit) {
             if (scheduler.hasSharedWork() || scheduler.hasIdleLocalWork()) atLimit.print();
             return false;

@@ -31,7 +31,7 @@ public final class Network {
 
     /** Sends the socket waits of all our threads, on whichever scheduler, to our pollers. Once for the JVM. */
     public static void install() {
-        PollerHook.install(number -> beginWait(number, false), number -> beginWait(number, true), _ -> endWait());
+        PollerHook.prepare(number -> beginWait(number, false), number -> beginWait(number, true), _ -> endWait());
     }
 
     /** Whether any goroutine waits for a socket here. */
@@ -61,6 +61,7 @@ public final class Network {
 
     /** Sysmon's part. Returns whether it should come back soon. */
     boolean cover(long now) {
+        PollerHook.installIfDue();
         NetPoller current = poller.get();
         if (current == null) return false;
         if (now - verifiedAt >= VERIFY_NANOS) {

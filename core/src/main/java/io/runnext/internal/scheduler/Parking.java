@@ -28,12 +28,18 @@ public final class Parking {
     /** Ends the thread's current or next park. What the caller wrote before is visible to it. */
     public static void wake(Thread thread) {
         Fiber fiber = Fiber.of(thread);
-        if (fiber != null && VirtualThreads.claimParked(thread)) {
-            fiber.scheduler.ready(fiber);
-        } else {
-            VarHandle.fullFence(); // unpark has none if the permit is there already
-            LockSupport.unpark(thread);
-        }
+        if (fiber != null) wake(fiber);
+        else unpark(thread);
+    }
+
+    static void wake(Fiber fiber) {
+        if (VirtualThreads.claimParked(fiber.thread)) fiber.scheduler.ready(fiber);
+        else unpark(fiber.thread);
+    }
+
+    private static void unpark(Thread thread) {
+        VarHandle.fullFence(); // LockSupport has none if the permit is there already
+        LockSupport.unpark(thread);
     }
 
     /** Parks a fiber, which is the caller, until the deadline at the latest. */

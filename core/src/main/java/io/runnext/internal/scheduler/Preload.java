@@ -2,6 +2,7 @@ package io.runnext.internal.scheduler;
 
 import io.runnext.internal.jdk.Carriers;
 import io.runnext.internal.jdk.Linux;
+import io.runnext.internal.jdk.PollerHook;
 import io.runnext.internal.jdk.StackGuard;
 import io.runnext.internal.jdk.ThreadContext;
 import io.runnext.internal.netpoll.NetPoller;
@@ -25,6 +26,7 @@ public final class Preload {
     public static void scheduler() {
         classes(
                 Carriers.class,
+                PollerHook.class,
                 StackGuard.class,
                 ThreadContext.class,
                 Linux.class,
@@ -32,6 +34,7 @@ public final class Preload {
                 Timer.class,
                 TimerWheel.class,
                 NetPoller.class,
+                Bias.class,
                 Counters.class,
                 Fiber.class,
                 FiberRegistry.class,
@@ -52,6 +55,7 @@ public final class Preload {
                 Search.class,
                 Simulator.class,
                 Sleep.class,
+                Spacer.class,
                 StealOrder.class,
                 TimerPrecision.class,
                 Upkeep.class,

@@ -29,6 +29,9 @@ public final class Processor {
     int seenMark;
 
     int seenRun;
+    int seenOwner;
+    int seenOperations;
+    boolean seenWork;
     long seenAt;
 
     Processor(int id, TimerWheel timers) {

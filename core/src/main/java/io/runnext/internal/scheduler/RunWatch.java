@@ -32,15 +32,16 @@ final class RunWatch {
     /** Whether it is in the {@link Throttle}'s list. */
     boolean listed;
 
-    /** When sysmon first asked this run to yield, and last asked for its loops to be armed; or zero. */
+    /** When sysmon first asked this run to yield, or zero; and whether it has asked for its loops to be armed. */
     long askedAt;
 
-    long armedAt;
+    boolean armed;
 
     private int run = -1;
     private long firstSeenAt;
     private Verdict verdict = Verdict.UNKNOWN;
     private long probedAt;
+    private long firstCpuTime;
     private long cpuTime;
     private long busyAt;
 
@@ -65,7 +66,7 @@ final class RunWatch {
             verdict = Verdict.UNKNOWN;
             probedAt = 0;
             askedAt = 0;
-            armedAt = 0;
+            armed = false;
         }
         return now - firstSeenAt;
     }
@@ -74,6 +75,18 @@ final class RunWatch {
     boolean isDetached() {
         Processor held = machine.held;
         return held != null && held.revoked;
+    }
+
+    /** Takes time in which it could not run off the current run's age. */
+    void excuse(long nanos) {
+        firstSeenAt += nanos;
+        if (askedAt != 0) askedAt += nanos;
+    }
+
+    /** Whether the probes have seen this run use so much processor time. A run can also be old for want of a core. */
+    boolean hasComputedFor(long nanos) {
+        ThreadMXBean bean = threads;
+        return bean != null && probedAt != 0 && cpuTime(bean, machine) - firstCpuTime >= nanos;
     }
 
     /** Sets the flag that safe points and armed loops look at. */
@@ -114,7 +127,8 @@ final class RunWatch {
         } else {
             long used = cpuTime(bean, machine);
             if (first || used - cpuTime > BUSY_CPU_NANOS) busyAt = now;
-            if (!first) verdict = judge(bean, now);
+            if (first) firstCpuTime = used;
+            else verdict = judge(bean, now);
             cpuTime = used;
         }
         probedAt = now;

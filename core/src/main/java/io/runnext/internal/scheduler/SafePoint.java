@@ -13,7 +13,9 @@ public final class SafePoint {
     public static void enter() {
         StackGuard.check();
         Machine machine = Machine.current();
-        if (machine == null || !machine.attention) return;
+        if (machine == null) return;
+        machine.operations++;
+        if (!machine.attention) return;
         Simulator simulator = machine.scheduler.simulator;
         if (simulator != null) simulator.atSafePoint(machine);
         else attend(machine);

@@ -123,7 +123,7 @@ public final class Simulator implements Observer {
 
     /** Controller only. */
     public void start(Goroutine first) {
-        if (!scheduler.spawn(first) || !scheduler.machines.start()) {
+        if (!scheduler.spawn(first) || !scheduler.machines.startNext()) {
             throw new IllegalStateException("the simulation could not start a thread");
         }
     }

@@ -16,7 +16,7 @@ final class Sleep {
 
     private final Machine machine;
     private final SchedulerCore scheduler;
-    private final TimerPrecision precision = new TimerPrecision();
+    private final TimerPrecision precision;
     private Epoll.@Nullable Events events;
     private int undelivered;
     private boolean brief;
@@ -24,21 +24,24 @@ final class Sleep {
     Sleep(Machine machine, SchedulerCore scheduler) {
         this.machine = machine;
         this.scheduler = scheduler;
+        this.precision = machine.precision;
     }
 
     /** Sleeps without a processor. Returns true, as a searcher, when there may be work; false to retire. */
-    boolean untilNeeded(boolean searching, boolean watch) {
+    boolean untilNeeded(boolean searching, long watchNanos) {
         IdleMachines idle = scheduler.idle;
         long start = scheduler.now();
-        long keepUntil = idle.enlist(machine, watch);
+        long keepUntil = idle.enlist(machine, watchNanos);
         if (scheduler.isTerminated()) idle.wakeAll(); // we enlist and then look; terminate does the reverse
         if (searching) idle.stopSearching();
         else idle.ensureCovered();
+        if (scheduler.throttle.isCrowded()) precision.hurry(TimerPrecision.MACHINE_SLICE_NANOS);
+        else precision.yieldPriority();
         boolean needed = true;
         boolean woken = true;
         if (keepUntil >= 0) {
             try {
-                keep(keepUntil, start, watch);
+                keep(keepUntil, start, watchNanos > 0);
                 woken = !machine.sleeping || undelivered > 0;
             } finally {
                 idle.resign(machine);

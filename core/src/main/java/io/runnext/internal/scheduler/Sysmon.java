@@ -25,6 +25,9 @@ final class Sysmon implements Runnable {
     /** How long it may run while others wait; also the length of a hog's guaranteed turn. */
     private static final long SHORT_SLICE_NANOS = 2_000_000;
 
+    /** How long it may run while a timer is due. */
+    private static final long TIMER_SLICE_NANOS = 500_000;
+
     /** Loops that are armed already yield within this. */
     private static final long ARM_AFTER_NANOS = 200_000;
 
@@ -36,6 +39,13 @@ final class Sysmon implements Runnable {
 
     /** How long it stays at a pace after the last reason for it. */
     private static final long LINGER_NANOS = 20_000_000;
+
+    /** The most pressing thing that waits for a processor. */
+    private static final int NOBODY = 0;
+
+    private static final int HOGS = 1;
+    private static final int OTHERS = 2;
+    private static final int TIMER = 3;
 
     private static final int ALERT = 0;
     private static final int RELAXED = 1;
@@ -49,6 +59,9 @@ final class Sysmon implements Runnable {
     private final AtomicInteger pace = new AtomicInteger(RELAXED);
     private final AtomicInteger machinesWanted = new AtomicInteger();
     private final TimerPrecision precision = new TimerPrecision();
+    /** Set by goroutines, which may lack the stack to start the set-up themselves. */
+    volatile boolean systemCallsWanted;
+
     private volatile long wakeTime;
     private volatile long lastPass;
     private volatile long retakes;
@@ -127,6 +140,14 @@ final class Sysmon implements Runnable {
     }
 
     private void pass(long now) {
+        // If sysmon is very late, so was everybody: a collection or a stop signal must not count against any run.
+        long pause = now - wakeTime;
+        if (pause > ALERT_NANOS) {
+            for (Processor processor : scheduler.processors.all()) {
+                Machine owner = processor.owner;
+                if (owner != null) owner.watch.excuse(pause);
+            }
+        }
         lastPass = now;
         nextLook = Timer.NEVER;
         if (processorsRemoved) findDetached();
@@ -134,6 +155,7 @@ final class Sysmon implements Runnable {
         pressing |= watchProcessors(now);
         pressing |= scheduler.throttle.review(now) && scheduler.throttle.deferredCount() > 0;
         pressing |= requeueRescued();
+        if (systemCallsWanted) LateSetup.SYSTEM_CALLS.request();
         if (now - quotaCheckedAt >= ASLEEP_NANOS) {
             quotaCheckedAt = now;
             scheduler.followQuota();
@@ -165,7 +187,8 @@ final class Sysmon implements Runnable {
             if (owner == null && shortOfMachines && !processor.queue.isEmpty()) scheduler.evacuate(processor);
             if (owner == null) continue;
             long timerAt = processor.timers.wakeTime();
-            boolean ownWaits = saturated && (!processor.queue.isEmpty() || timerAt <= now);
+            boolean timerWaits = saturated && timerAt <= now;
+            boolean ownWaits = timerWaits || (saturated && !processor.queue.isEmpty());
             long age = owner.watch.age(now);
             if (saturated && (age > 0 || owner.runningHog)) {
                 anyWaits |= timerAt < now + RELAXED_NANOS;
@@ -173,17 +196,17 @@ final class Sysmon implements Runnable {
             }
             anyWaits |= ownWaits;
             if (ownWaits || sharedWaits) owner.attention = true; // its upkeep may be many long tasks away
-            boolean asked = enforce(processor, owner, age, ownWaits || sharedWaits, hogsWait, now);
+            int waiting = timerWaits ? TIMER : ownWaits || sharedWaits ? OTHERS : hogsWait ? HOGS : NOBODY;
+            boolean asked = enforce(processor, owner, age, waiting, now);
             if (asked && !ownWaits && owner.runningHog && scheduler.global.size() <= 1) sharedWaits = false;
         }
         return anyWaits;
     }
 
     /** Applies the slice to one run, and returns whether it has only just been asked to yield. */
-    private boolean enforce(
-            Processor processor, Machine owner, long age, boolean othersWait, boolean hogsWait, long now) {
+    private boolean enforce(Processor processor, Machine owner, long age, int waiting, long now) {
         RunWatch watch = owner.watch;
-        boolean contended = othersWait || hogsWait;
+        boolean contended = waiting != NOBODY;
         if (age > 0 && (contended || age >= SLICE_NANOS)) {
             watch.probe(now);
             if (watch.isBlocked()) {
@@ -193,9 +216,9 @@ final class Sysmon implements Runnable {
         }
         if (!contended) return false;
         if (age > 0 && age < SHORT_SLICE_NANOS && watch.needsProbe()) lookAt(now + Math.max(FASTEST_NANOS, age / 4));
-        long slice = !othersWait ? SLICE_NANOS : owner.runningHog && !owner.guaranteedTurn ? 0 : SHORT_SLICE_NANOS;
+        long slice = slice(owner, waiting);
         if (age < slice) {
-            if (age > 0) lookAt(now + slice - age);
+            if (age > 0 || waiting == TIMER) lookAt(now + slice - age);
             return false;
         }
         boolean firstAsk = watch.askedAt == 0;
@@ -205,10 +228,21 @@ final class Sysmon implements Runnable {
             lookAt(watch.askedAt + ARM_AFTER_NANOS);
             return firstAsk;
         }
-        armLoops(watch, now);
-        boolean hopeless = preemptor == null ? age >= SLICE_NANOS : ignoredFor >= SLICE_NANOS;
+        armLoops(watch);
+        // Without the agent, asking seldom works; but only a timer is worth another thread before the slice is over.
+        boolean hopeless = preemptor != null
+                ? ignoredFor >= SLICE_NANOS
+                : age >= SLICE_NANOS
+                        || (waiting == TIMER && owner.running != null && watch.hasComputedFor(ARM_AFTER_NANOS));
+        if (!hopeless && waiting == TIMER) lookAt(now + ARM_AFTER_NANOS);
         if (hopeless && scheduler.throttle.allowsRetake()) retake(processor, watch, now);
         return false;
+    }
+
+    private static long slice(Machine owner, int waiting) {
+        if (waiting == HOGS) return SLICE_NANOS;
+        if (owner.runningHog) return owner.guaranteedTurn ? SHORT_SLICE_NANOS : 0;
+        return waiting == TIMER ? TIMER_SLICE_NANOS : SHORT_SLICE_NANOS;
     }
 
     /** Keeps after a run that has lost its processor: it should stop at its next safe point. */
@@ -218,16 +252,15 @@ final class Sysmon implements Runnable {
         if (!watch.isComputing()) return;
         awakeUntil = now + LINGER_NANOS;
         watch.askToYield(now);
-        armLoops(watch, now);
+        armLoops(watch);
     }
 
-    /** Asks again ever more rarely, since the run may have left the code that could not be armed. */
-    private void armLoops(RunWatch watch, long now) {
+    /** Once for each run: the preemptor follows it from there. */
+    private static void armLoops(RunWatch watch) {
         Preemptor loops = preemptor;
         Fiber fiber = watch.machine.running;
-        if (loops == null || fiber == null) return;
-        if (watch.armedAt != 0 && now - watch.armedAt < SLICE_NANOS + watch.armedAt - watch.askedAt) return;
-        watch.armedAt = now;
+        if (loops == null || fiber == null || watch.armed) return;
+        watch.armed = true;
         loops.request(fiber.thread, watch.stillRunning());
     }
 
@@ -236,6 +269,7 @@ final class Sysmon implements Runnable {
         long before = retakes;
         retakes = before + 1;
         scheduler.throttle.detach(watch);
+        watch.machine.precision.yieldPriority();
         scheduler.evacuate(processor);
         delay = FASTEST_NANOS / 2;
         lookAt(now + FASTEST_NANOS);
@@ -285,7 +319,10 @@ final class Sysmon implements Runnable {
         scheduler.idle.ensureCovered();
         startMachines(now);
         long nanos = until - scheduler.now();
-        if (nextLook < now + delay) precision.prepareFor(nanos);
+        if (nextLook < now + delay) {
+            precision.prepareFor(nanos);
+            precision.hurry(TimerPrecision.SYSMON_SLICE_NANOS);
+        }
         Thread.interrupted();
         if (pace.get() == next) LockSupport.parkNanos(nanos); // dozing in a spin lock may have used up the permit
         if (next != ALERT && pace.get() == ALERT) {
@@ -297,7 +334,7 @@ final class Sysmon implements Runnable {
     private void startMachines(long now) {
         for (; machinesWanted.get() > 0; machinesWanted.decrementAndGet()) {
             if (now >= nextMachineAt && !scheduler.isTerminated()) {
-                if (scheduler.machines.start()) continue;
+                if (scheduler.machines.startNext()) continue;
                 nextMachineAt = now + RELAXED_NANOS;
             }
             // A machine that fell asleep meanwhile left its recheck to this search, so a later pass makes up for it.

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * nothing waits for ever behind endless loops. Work that was set aside is let in from both ends, so that a newcomer
  * need not wait for a whole batch.
  *
- * <p><b>Ownership.</b> Sysmon alone keeps the detached list and the cap, and writes {@code closed}. The lock guards the
+ * <p><b>Ownership.</b> Sysmon alone keeps the detached list and the cap, and writes {@code closed} and {@code crowded}. The lock guards the
  * deferred tasks.
  */
 final class Throttle {
@@ -30,6 +30,7 @@ final class Throttle {
     private final SchedulerCore scheduler;
     private final List<RunWatch> detached = new ArrayList<>();
     private int computing;
+    private volatile boolean crowded;
     private int raise;
     private int cursor;
     private long progressAt;
@@ -47,6 +48,11 @@ final class Throttle {
 
     int deferredCount() {
         return deferredCount;
+    }
+
+    /** Whether detached machines compete for the cores. */
+    boolean isCrowded() {
+        return crowded;
     }
 
     /** Whether tasks that were set aside may run now. */
@@ -102,7 +108,8 @@ final class Throttle {
         }
         refusedRetake = false;
         if (closed != computing >= cap()) closed = !closed;
-        return computing > 0;
+        if (crowded != computing > 0) crowded = !crowded;
+        return crowded;
     }
 
     /** Returns whether a computing machine has finished or blocked. */

@@ -12,7 +12,7 @@ final class Upkeep {
     private static final int LONGEST_INTERVAL = 256;
 
     /** How long goroutines may hand a slice on through {@code runnext} while others wait in the ring. */
-    private static final long INHERITED_SLICE_NANOS = 1_000_000;
+    private static final long INHERITED_SLICE_NANOS = 500_000;
 
     /** How long local work may keep the machine from the global queue and from the poller. */
     private static final long SHARED_NANOS = 250_000;

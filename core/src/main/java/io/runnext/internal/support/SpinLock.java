@@ -37,15 +37,18 @@ public class SpinLock {
     }
 
     private void lockSlowly() {
-        for (int attempt = 0; held != 0 || !tryLock(); attempt++) {
-            if (attempt < SPINS) {
-                // Backing off lets the holder keep the cache line for several operations in a row.
-                for (int i = 2 << attempt; i > 0; i--) Thread.onSpinWait();
-            } else if (attempt < SPINS + YIELDS) {
-                Carriers.yieldCore(); // the holder has probably lost its core
-            } else {
-                Carriers.doze(20_000);
-            }
+        for (int attempt = 0; held != 0 || !tryLock(); attempt++) backOff(attempt);
+    }
+
+    /** Waits a little for another thread to leave a critical section, and longer with each attempt. */
+    public static void backOff(int attempt) {
+        if (attempt < SPINS) {
+            // Backing off lets the holder keep the cache line for several operations in a row.
+            for (int i = 2 << attempt; i > 0; i--) Thread.onSpinWait();
+        } else if (attempt < SPINS + YIELDS) {
+            Carriers.yieldCore(); // the holder has probably lost its core
+        } else {
+            Carriers.doze(20_000);
         }
     }
 }

@@ -26,8 +26,8 @@ public final class TimerWheel {
     /** A delay under this is urgent: a sleeping machine wakes for it exactly. */
     private static final long URGENT_NANOS = 4_000_000;
 
-    /** For other timers it wakes at the next multiple of about 0.26 ms, so that one wake-up serves many. */
-    private static final long GRID_MASK = (1L << 18) - 1;
+    /** For other timers it wakes at the next multiple of about 0.5 ms, so that one wake-up serves many. */
+    private static final long GRID_MASK = (1L << 19) - 1;
 
     private final SpinLock lock = new SpinLock();
     private final @Nullable Timer[] heads = new Timer[DUE + 1];
