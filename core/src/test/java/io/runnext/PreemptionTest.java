@@ -93,11 +93,36 @@ class PreemptionTest {
         Jvm.check(Mode.AGENT, processors(2), PreemptionTest.class, "shareEvenly", 4, 2);
     }
 
-    @ParameterizedTest(name = "{0} loops")
-    @CsvSource({"16, 3", "1000, 40"})
+    @Test
+    void manyLoopsGetEvenShares() throws Exception {
+        Jvm.check(Mode.AGENT, processors(2), PreemptionTest.class, "shareEvenly", 16, 3);
+    }
+
+    @Test
     @Tag("long")
-    void manyLoopsGetEvenShares(int count, int seconds) throws Exception {
-        Jvm.check(Mode.AGENT, processors(2), PreemptionTest.class, "shareEvenly", count, seconds);
+    void aThousandLoopsGetEvenShares() throws Exception {
+        Jvm.check(Mode.AGENT, processors(2), PreemptionTest.class, "shareEvenly", 1_000, 40);
+    }
+
+    @Test
+    void takingALoopsStackTraceEarnsItNoLastingShare() throws Exception {
+        Jvm.check(Mode.AGENT, processors(1), PreemptionTest.class, "shareEvenlyAfterStackTraces");
+    }
+
+    static void shareEvenlyAfterStackTraces() throws Exception {
+        AtomicLongArray times = startLoopsAndWarmUp(4);
+        SchedulerCore core = Scheduler.getDefault().core;
+        Thread watched = core.fibers.snapshot().stream()
+                .filter(fiber -> fiber.id() != 0)
+                .findFirst()
+                .orElseThrow()
+                .thread();
+        for (int i = 0; i < 20; i++) {
+            assertThat(watched.getStackTrace()).isNotEmpty();
+            Thread.sleep(5);
+        }
+        Await.until("each loop is queued once at most", () -> core.sharedQueueLength() <= 4);
+        assertThat(unfairness(times, ofSeconds(1))).isLessThan(2);
     }
 
     static void shareEvenly(int count, int seconds) throws Exception {

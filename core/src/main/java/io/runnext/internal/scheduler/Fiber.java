@@ -25,6 +25,9 @@ public final class Fiber extends Task implements Runnable {
     /** Processor time used in preempted runs since it last stopped by itself. */
     int usedNanos;
 
+    /** Whether the {@link HogQueue} holds it. Whoever pushes or takes it there writes this. */
+    volatile boolean amongHogs;
+
     /** An ordinal, because storing a reference costs a collector barrier on every park. */
     byte waitReason;
 

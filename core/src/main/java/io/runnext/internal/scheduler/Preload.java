@@ -40,6 +40,7 @@ public final class Preload {
                 FiberRegistry.class,
                 GlobalQueue.class,
                 Goroutine.class,
+                HogQueue.class,
                 JdkTimer.class,
                 LatencyHistogram.class,
                 LateSetup.class,

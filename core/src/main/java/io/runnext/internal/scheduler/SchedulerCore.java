@@ -33,7 +33,7 @@ public final class SchedulerCore {
     final GlobalQueue global = new GlobalQueue();
 
     /** Goroutines that have used up a slice. They run when nothing else can, and in their guaranteed turns. */
-    final GlobalQueue hogs = new GlobalQueue();
+    final HogQueue hogs = new HogQueue();
 
     final RescueList rescued = new RescueList();
     final ProcessorTable processors = new ProcessorTable(this);
@@ -169,7 +169,8 @@ public final class SchedulerCore {
     }
 
     void requeuePreempted(Fiber fiber) {
-        (fiber.usedNanos >= Sysmon.SLICE_NANOS ? hogs : global).push(fiber);
+        if (fiber.usedNanos >= Sysmon.SLICE_NANOS) hogs.push(fiber);
+        else global.push(fiber);
         sharedWorkAdded();
     }
 
