@@ -11,7 +11,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The steps from which the scheduler's tests are made. */
-final class Goroutines {
+public final class Goroutines {
     private Goroutines() {}
 
     /** Test code, which may throw anything. */
@@ -106,7 +106,7 @@ final class Goroutines {
     }
 
     /** Runs the body above a native frame, where its thread cannot leave the carrier. */
-    static void pinned(Go.Body body) {
+    public static void pinned(Go.Body body) {
         StackWalker.getInstance().walk(_ -> {
             try {
                 body.run();

@@ -72,7 +72,12 @@ final class IdleMachines {
 
     /** Call after adding a timer. It needs no machine yet if the keeper or sysmon will be up before it is due. */
     void timerAdded(long wakeTime) {
-        if (wakeTime < keeperDeadline && wakeTime < scheduler.sysmon.wakeTime()) workAdded();
+        if (sleepsPast(wakeTime)) workAdded();
+    }
+
+    /** Whether neither the keeper nor sysmon will look at the timers again by this time. */
+    boolean sleepsPast(long time) {
+        return time < keeperDeadline && time < scheduler.sysmon.wakeTime();
     }
 
     /** Wakes a machine if a task or timer needs one. Call after releasing a processor or ending a search. */

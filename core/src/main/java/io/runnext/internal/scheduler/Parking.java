@@ -50,8 +50,21 @@ public final class Parking {
             fiber.waitTimer = timer;
         }
         timer.arm(fiber, now, deadline);
-        LockSupport.park();
+        if (dependsOnUnmounting(deadline)) LockSupport.parkNanos(deadline - now);
+        else LockSupport.park();
         timer.disarm();
+    }
+
+    /**
+     * Whether nobody will see the caller's timer in time unless its machine announces it. That happens once the caller
+     * has unmounted, which a pinned one never does. Only trying tells, so such a park needs the JDK's time-out too.
+     */
+    private static boolean dependsOnUnmounting(long deadline) {
+        Machine machine = Machine.current();
+        return machine != null
+                && machine.timerUnannounced
+                && machine.scheduler.simulator == null
+                && machine.scheduler.idle.sleepsPast(deadline);
     }
 
     /** Sleeps on the caller's clock. */

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.runnext.Channel;
 import io.runnext.Go;
+import io.runnext.Goroutines;
 import io.runnext.internal.boot.Schedulers;
 import io.runnext.internal.jdk.Carriers;
 import java.lang.reflect.Field;
@@ -129,6 +130,17 @@ class WakeUpTest {
             Thread.sleep(ofNanos(randomNanos()));
             holdProcessorUntil(done);
         });
+    }
+
+    @Test
+    void aPinnedGoroutinesSleepAndTimeOutEnd() throws Exception {
+        runEachRound(() -> Goroutines.pinned(() -> {
+            sleep(ofNanos(randomNanos()));
+            Channel<String> silent = Channel.unbuffered();
+            String outcome =
+                    Go.select(silent.onReceive(text -> text), Go.timeout(ofNanos(randomNanos()), () -> "late"));
+            assertThat(outcome).isEqualTo("late");
+        }));
     }
 
     @Test
