@@ -58,6 +58,7 @@ public final class LockCycles {
     }
 
     static List<Cycle> among(List<Thread> waiters) {
+        if (waiters.isEmpty()) return List.of();
         List<List<Wait>> suspects = cycles(waits(waiters));
         if (suspects.isEmpty()) return List.of();
         LockSupport.parkNanos(CONFIRM_NANOS);

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
-import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
@@ -45,16 +44,27 @@ public final class Population {
 
     /** The same for some schedulers. */
     public static <T> T examine(List<SchedulerCore> schedulers, Function<List<Fiber>, T> function) {
-        return holding(LOCK.readLock(), () -> {
+        LOCK.readLock().lock();
+        try {
             List<Fiber> fibers = new ArrayList<>();
-            for (SchedulerCore scheduler : schedulers) fibers.addAll(scheduler.fibers.snapshot());
-            fibers.removeIf(fiber -> fiber.id() == 0);
+            for (SchedulerCore scheduler : schedulers) {
+                for (Fiber fiber : scheduler.fibers.snapshot()) {
+                    if (fiber.id() != 0) fibers.add(fiber);
+                }
+            }
             return function.apply(fibers);
-        });
+        } finally {
+            LOCK.readLock().unlock();
+        }
     }
 
     static <T> T alone(Supplier<T> work) {
-        return holding(LOCK.writeLock(), work);
+        LOCK.writeLock().lock();
+        try {
+            return work.get();
+        } finally {
+            LOCK.writeLock().unlock();
+        }
     }
 
     /** Goroutines from {@code go} that have no thread yet, given the fibers of those that have. */
@@ -64,14 +74,5 @@ public final class Population {
             if (!scheduler.isTerminated()) live += scheduler.machines.liveCount(false);
         }
         return Math.max(live - fibers.stream().filter(Fiber::isWorker).count(), 0);
-    }
-
-    private static <T> T holding(Lock lock, Supplier<T> work) {
-        lock.lock();
-        try {
-            return work.get();
-        } finally {
-            lock.unlock();
-        }
     }
 }

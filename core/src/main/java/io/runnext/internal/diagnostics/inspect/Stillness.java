@@ -9,6 +9,7 @@ import io.runnext.internal.scheduler.SchedulerCore;
 import io.runnext.internal.scheduler.WaitReason;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,6 +29,14 @@ record Stillness(long created, long lastStop, long threadWaits) {
             lastStop = Math.max(lastStop, fiber.stoppedAt());
             if (fiber.hasSpentTimer()) timers--;
         }
+        List<Thread> keepers = new ArrayList<>();
+        for (Thread thread : ThreadTracking.platformThreads()) {
+            if (thread.isDaemon() || thread.getName().equals("DestroyJavaVM")) continue;
+            if (ThreadWaits.kind(thread) != ThreadWaits.Kind.UNTIMED) return Optional.empty();
+            keepers.add(thread);
+        }
+        if (keepers.isEmpty()) return Optional.empty();
+
         long created = 0;
         for (SchedulerCore scheduler : Population.schedulers()) {
             timers += scheduler.processors().stream()
@@ -39,10 +48,7 @@ record Stillness(long created, long lastStop, long threadWaits) {
 
         if (ThreadTracking.platformThreads().stream().anyMatch(Stillness::isSimulating)) return Optional.empty();
 
-        List<Thread> keepers = ThreadTracking.platformThreads().stream()
-                .filter(thread -> !thread.isDaemon() && !thread.getName().equals("DestroyJavaVM"))
-                .toList();
-        if (keepers.isEmpty() || !keepers.stream().allMatch(Stillness::isAsleep)) return Optional.empty();
+        if (!keepers.stream().allMatch(Stillness::isAsleep)) return Optional.empty();
         if (!ThreadTracking.virtualThreads().filter(Stillness::isForeign).allMatch(Stillness::isAsleep)) {
             return Optional.empty();
         }

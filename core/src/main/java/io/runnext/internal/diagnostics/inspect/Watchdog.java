@@ -3,18 +3,23 @@ package io.runnext.internal.diagnostics.inspect;
 import io.runnext.internal.scheduler.Fiber;
 import io.runnext.internal.scheduler.SchedulerCore;
 import io.runnext.internal.support.Warning;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 
 /**
  * Reports each lock cycle, and that all goroutines are asleep, once and on standard error. It looks less often the more
  * there is to look at, and takes stacks only of threads that have been stuck since its last look. Only its own thread
  * uses its fields.
+ *
+ * <p>It runs in every program, so a look that finds no suspect uses no lambda and no stream: linking those takes
+ * milliseconds, more than an idle scheduler otherwise uses in a minute.
  */
-public final class Watchdog implements Runnable {
+public final class Watchdog implements Runnable, Function<List<Fiber>, Long> {
     private static final long PAUSE_NANOS = 2_000_000_000;
     private static final long PAUSE_PER_GOROUTINE_NANOS = 50_000;
     private static final long PAUSE_PER_STACK_NANOS = 2_000_000;
@@ -38,15 +43,16 @@ public final class Watchdog implements Runnable {
                 LockSupport.parkNanos(left);
             }
             try {
-                pause = Population.examine(this::look);
+                pause = Population.examine(this);
             } catch (OutOfMemoryError _) {
                 // The next look may find room.
             }
         }
     }
 
-    /** Returns the pause before the next look. */
-    private long look(List<Fiber> fibers) {
+    /** Takes one look, and returns the pause before the next. */
+    @Override
+    public Long apply(List<Fiber> fibers) {
         List<Thread> stuck = stuckOnLocks(fibers);
         for (LockCycles.Cycle cycle : LockCycles.among(stuck)) {
             if (reportedCycles.add(cycle.threadIds())) new Warning(cycle.text()).print();
@@ -62,10 +68,13 @@ public final class Watchdog implements Runnable {
         List<Thread> waiters = LockCycles.lockWaiters(fibers);
         Set<Long> before = lockWaiters;
         lockWaiters = new HashSet<>();
-        for (Thread thread : waiters) lockWaiters.add(waitMark(thread));
-        return waiters.stream()
-                .filter(thread -> before.contains(waitMark(thread)))
-                .toList();
+        List<Thread> stuck = new ArrayList<>();
+        for (Thread thread : waiters) {
+            long mark = waitMark(thread);
+            lockWaiters.add(mark);
+            if (before.contains(mark)) stuck.add(thread);
+        }
+        return stuck;
     }
 
     /** Tells threads, and the waits of a goroutine, apart. A collision costs only a needless stack. */
