@@ -26,6 +26,8 @@ public enum Workload {
     /** The lead that the geometric mean of the eleven throughput rows is to reach. */
     public static final double MEAN_TARGET = 2;
 
+    private static final double HOGS_TARGET_WITHOUT_AGENT = 3;
+
     private final String unit;
     private final double target;
     private final String defaults;
@@ -44,6 +46,11 @@ public enum Workload {
     /** The lead to reach. */
     public double target() {
         return target;
+    }
+
+    /** The lead that one side is to reach. Without the agent a loop cannot be preempted, only lose its processor. */
+    public double target(Side side) {
+        return this == HOGS && side == Side.LIBRARY ? HOGS_TARGET_WITHOUT_AGENT : target;
     }
 
     /** The parameters at the small size, as {@code name=value} words. */

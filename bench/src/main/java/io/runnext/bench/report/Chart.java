@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 
 /** The leads as an SVG bar chart. The scale is logarithmic and bars start at 1, so a loss mirrors an equal gain. */
 public final class Chart {
@@ -73,7 +74,7 @@ public final class Chart {
         if (!throughput.isEmpty()) {
             group(
                     "<tspan font-weight='700'>mean of " + throughput.size() + "</tspan>",
-                    Workload.MEAN_TARGET,
+                    _ -> Workload.MEAN_TARGET,
                     sides,
                     results::meanLead);
             y += GAP;
@@ -107,13 +108,14 @@ public final class Chart {
     }
 
     private void group(Row row, List<Side> sides) {
-        group(row.workload().toString(), row.workload().target(), sides, row::lead);
+        group(row.workload().toString(), row.workload()::target, sides, row::lead);
     }
 
-    private void group(String label, double target, List<Side> sides, Function<Side, Optional<Double>> leadOf) {
+    private void group(
+            String label, ToDoubleFunction<Side> targetOf, List<Side> sides, Function<Side, Optional<Double>> leadOf) {
         y += GAP;
         add("<text x='%d' y='%d' text-anchor='end'>%s</text>", PLOT_LEFT - 14, y + BAR * sides.size() / 2 + 4, label);
-        marker(x(target), y - 7);
+        sides.stream().mapToDouble(targetOf).distinct().forEach(target -> marker(x(target), y - 7));
         for (int i = 0; i < sides.size(); i++, y += BAR) {
             String colour = COLOURS.get(i);
             leadOf.apply(sides.get(i)).ifPresent(lead -> bar(lead, colour));

@@ -55,7 +55,10 @@ public final class Json {
         var json = new JsonObject();
         json.addProperty("outcome", cell.outcome().label());
         cell.spread(Run::figure).ifPresent(spread -> json.add("figure", GSON.toJsonTree(spread)));
-        if (cell.side().isOurs()) row.lead(cell.side()).ifPresent(lead -> json.addProperty("lead", lead));
+        if (cell.side().isOurs()) {
+            row.lead(cell.side()).ifPresent(lead -> json.addProperty("lead", lead));
+            json.addProperty("target", row.workload().target(cell.side()));
+        }
         json.add("runs", GSON.toJsonTree(cell.runs()));
         return json;
     }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The results as Markdown tables, padded to read well in a terminal. */
@@ -78,21 +79,27 @@ public final class Tables {
         lines.add(heading);
         for (Row row : results.rows()) {
             String peer = row.bestPeer().map(cell -> cell.side().toString()).orElse(NONE);
-            lines.add(leadLine(row.workload().toString(), peer, row.workload().target(), row::lead));
+            lines.add(leadLine(row.workload().toString(), peer, row.workload()::target, row::lead));
         }
         int counted = results.throughputRows().size();
         if (counted > 0) {
             lines.add(
-                    1 + counted, leadLine("geometric mean of " + counted, "", Workload.MEAN_TARGET, results::meanLead));
+                    1 + counted,
+                    leadLine("geometric mean of " + counted, "", _ -> Workload.MEAN_TARGET, results::meanLead));
         }
         return lines;
     }
 
-    private List<String> leadLine(String name, String peer, double target, Function<Side, Optional<Double>> leadOf) {
-        var line = new ArrayList<>(List.of(name, peer, Numbers.figure(target) + "x"));
+    private List<String> leadLine(
+            String name, String peer, ToDoubleFunction<Side> targetOf, Function<Side, Optional<Double>> leadOf) {
+        List<String> targets = results.ourSides().stream()
+                .map(side -> Numbers.figure(targetOf.applyAsDouble(side)) + "x")
+                .toList();
+        boolean alike = targets.stream().distinct().count() == 1;
+        var line = new ArrayList<>(List.of(name, peer, alike ? targets.getFirst() : String.join(" / ", targets)));
         for (Side side : results.ourSides()) {
             line.add(leadOf.apply(side)
-                    .map(lead -> (lead < target ? "! " : "") + Numbers.lead(lead))
+                    .map(lead -> (lead < targetOf.applyAsDouble(side) ? "! " : "") + Numbers.lead(lead))
                     .orElse(NONE));
         }
         return line;

@@ -4,6 +4,7 @@ import static io.runnext.bench.plan.Side.AGENT;
 import static io.runnext.bench.plan.Side.GO;
 import static io.runnext.bench.plan.Side.JDK;
 import static io.runnext.bench.plan.Side.JOX;
+import static io.runnext.bench.plan.Side.LIBRARY;
 import static io.runnext.bench.plan.Side.PLATFORM;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -59,6 +60,13 @@ class ReportsTest {
                 | hogs | go | 10x | 40.0x |
                 | http | jdk | 1.2x | 1.50x |
                 """);
+    }
+
+    @Test
+    void hogsHasALowerTargetWithoutTheAgent() {
+        Row hogs = row(Workload.HOGS, cell(GO, 20), cell(LIBRARY, 4), cell(AGENT, 4));
+
+        assertThat(tables(new Results(2, List.of(hogs)))).endsWith("| hogs | go | 3x / 10x | 5.00x | ! 5.00x |\n");
     }
 
     @Test
