@@ -4,12 +4,27 @@ import static io.runnext.internal.jdk.Internals.LANG;
 import static io.runnext.internal.jdk.Internals.UNSAFE;
 
 import java.lang.invoke.MethodHandle;
+import jdk.internal.vm.Continuation;
 
 /** Acts on the operating system's thread under the caller, even when the caller is virtual. */
 public final class Carriers {
     private static final MethodHandle YIELD = Internals.method(Thread.class, "yield0");
 
+    static {
+        pin(); // links both calls, which are made when the stack is nearly full
+        unpin();
+    }
+
     private Carriers() {}
+
+    /** Keeps the caller on its carrier, even when it parks, until {@link #unpin}. */
+    public static void pin() {
+        Continuation.pin();
+    }
+
+    public static void unpin() {
+        Continuation.unpin();
+    }
 
     /** The platform thread that runs the caller. The answer goes stale at any park, yield or contended monitor. */
     public static Thread current() {

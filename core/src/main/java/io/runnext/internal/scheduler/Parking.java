@@ -50,9 +50,12 @@ public final class Parking {
             fiber.waitTimer = timer;
         }
         timer.arm(fiber, now, deadline);
-        if (dependsOnUnmounting(deadline)) LockSupport.parkNanos(deadline - now);
-        else LockSupport.park();
-        timer.disarm();
+        try {
+            if (dependsOnUnmounting(deadline)) LockSupport.parkNanos(deadline - now);
+            else LockSupport.park();
+        } finally {
+            timer.disarm();
+        }
     }
 
     /**

@@ -73,7 +73,7 @@ public final class SafePoint {
         machine.yieldReason = reason;
         try {
             Thread.yield();
-        } catch (OutOfMemoryError _) {
+        } catch (OutOfMemoryError | StackOverflowError _) {
             // There was no room to save the stack, so the goroutine runs on.
         }
         if (Machine.current() != machine || machine.currentRun() != run) return true;

@@ -1,5 +1,6 @@
 package io.runnext.internal.scheduler;
 
+import io.runnext.internal.jdk.Carriers;
 import io.runnext.internal.support.SpinLock;
 import io.runnext.internal.timer.Timer;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
@@ -64,14 +65,24 @@ public class Waiter {
     /** The same, but also returns {@link #WAITING} at the deadline. Both times are from {@link Parking#now}. */
     public final int await(WaitReason reason, long now, long deadline) {
         Fiber fiber = Fiber.of(thread);
-        if (fiber == null) return awaitOutside(now, deadline);
+        if (fiber == null) {
+            try {
+                return awaitOutside(now, deadline);
+            } catch (StackOverflowError e) {
+                return awaitPinned(deadline);
+            }
+        }
         Observer observer = fiber.scheduler.observer;
         if (observer != null) observer.waitBegins(fiber, reason);
         fiber.waitReason = reason.code;
-        if (deadline == Timer.NEVER) {
-            while (outcome == WAITING && !thread.isInterrupted()) LockSupport.park();
-        } else {
-            awaitTimed(fiber, now, deadline);
+        try {
+            if (deadline == Timer.NEVER) {
+                while (outcome == WAITING && !thread.isInterrupted()) LockSupport.park();
+            } else {
+                awaitTimed(fiber, now, deadline);
+            }
+        } catch (StackOverflowError e) {
+            awaitPinned(deadline);
         }
         fiber.waitReason = 0;
         if (observer != null) observer.waitEnded(fiber, reason);
@@ -97,6 +108,19 @@ public class Waiter {
                 LockSupport.parkNanos(deadline - now); // the caller is queued, so it must not throw
             }
             if (outcome != WAITING) return; // saves a clock reading
+        }
+    }
+
+    /**
+     * Leaving the carrier takes stack in proportion to the frames that the JVM must save, so no check beforehand covers
+     * it. The caller is queued by now and must not throw, so it keeps its carrier instead.
+     */
+    private int awaitPinned(long deadline) {
+        Carriers.pin();
+        try {
+            return awaitOutside(Parking.now(), deadline);
+        } finally {
+            Carriers.unpin();
         }
     }
 
