@@ -6,9 +6,11 @@ import io.runnext.internal.scheduler.Preload;
 import io.runnext.internal.scheduler.ResettableTimer;
 import io.runnext.internal.scheduler.SchedulerCore;
 import io.runnext.internal.scheduler.Waiter;
+import io.runnext.internal.support.Background;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.time.Instant;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,15 +23,13 @@ import org.jspecify.annotations.Nullable;
 public final class Pulse extends ResettableTimer {
     private static final ReferenceQueue<Conduit> ABANDONED = new ReferenceQueue<>();
 
+    private static final long SWEEPER_RETRY_NANOS = 1_000_000_000;
+
+    /** When to try to start the sweeper; never, once it runs. */
+    private static final AtomicLong SWEEPER_DUE = new AtomicLong();
+
     static {
         Preload.classes(Pulse.class, Instant.class);
-        Thread sweeper = Thread.ofPlatform()
-                .name("runnext-alarm-sweeper")
-                .daemon()
-                .inheritInheritableThreadLocals(false)
-                .unstarted(Pulse::sweep);
-        sweeper.setContextClassLoader(null);
-        sweeper.start();
     }
 
     private final class Link extends WeakReference<Conduit> {
@@ -76,6 +76,7 @@ public final class Pulse extends ResettableTimer {
 
     public Pulse(Conduit conduit) {
         link = new Link(conduit);
+        if (SWEEPER_DUE.get() != NEVER) startSweeper();
     }
 
     /** Starts afresh, and returns what {@link #stop} would have. With a period of zero it sends once. */
@@ -127,6 +128,18 @@ public final class Pulse extends ResettableTimer {
         long late = Math.max(host.now() - due, 0);
         due = deadlineAfter(due + late - late % period, period);
         arm(host, due);
+    }
+
+    /** Alarms work without it, so if the system refuses a thread, a later alarm tries again. */
+    private static void startSweeper() {
+        long due = SWEEPER_DUE.get();
+        long now = SchedulerCore.realTime();
+        if (now < due || !SWEEPER_DUE.compareAndSet(due, NEVER)) return;
+        try {
+            Background.start("runnext-alarm-sweeper", Pulse::sweep);
+        } catch (OutOfMemoryError | StackOverflowError e) {
+            SWEEPER_DUE.set(now + SWEEPER_RETRY_NANOS);
+        }
     }
 
     private static void sweep() {

@@ -1,7 +1,11 @@
 package io.runnext.internal.scheduler;
 
 import io.runnext.internal.jdk.Linux;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Set-up that costs tens of milliseconds and that many programs never need. It loads classes, so it runs on a thread
@@ -11,6 +15,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 enum LateSetup implements Runnable {
     SYSTEM_CALLS,
     THREAD_PROBE;
+
+    private static final long NEEDED_BYTES = 2 << 20;
+    private static final long RETRY_NANOS = 100_000_000;
 
     private final AtomicBoolean requested = new AtomicBoolean();
 
@@ -28,7 +35,19 @@ enum LateSetup implements Runnable {
 
     @Override
     public void run() {
+        while (!hasRoom()) LockSupport.parkNanos(RETRY_NANOS);
         if (this == SYSTEM_CALLS) Linux.link();
         else RunWatch.loadProbe();
+    }
+
+    /** A class that fails to initialise is broken for good, for the application too, so a shortage is waited out. */
+    private static boolean hasRoom() {
+        Runtime runtime = Runtime.getRuntime();
+        if (runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory() < NEEDED_BYTES) return false;
+        try (var _ = new FileInputStream(new File(System.getProperty("java.home"), "lib/modules"))) { // any file
+            return true;
+        } catch (IOException | OutOfMemoryError e) {
+            return false;
+        }
     }
 }
