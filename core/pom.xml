@@ -25,6 +25,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>3.7</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Bytecode for the loop polls to rewrite: Kotlin's, and Java 1.1's with its subroutines. -->
     <dependency>
       <groupId>org.jetbrains.kotlin</groupId>

@@ -1,0 +1,41 @@
+package io.runnext.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.runnext.internal.channel.ChannelModels;
+import io.runnext.internal.scheduler.IdleModels;
+import io.runnext.internal.scheduler.LockModels;
+import io.runnext.internal.scheduler.RunQueueModels;
+import io.runnext.internal.timer.TimerModels;
+import io.runnext.testkit.Command;
+import io.runnext.testkit.Mode;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+class ModelChecksTest {
+    private static final List<Class<?>> MODELS =
+            List.of(RunQueueModels.class, ChannelModels.class, LockModels.class, TimerModels.class, IdleModels.class);
+
+    @Test
+    void modelsHoldUnderTheFirstSchedules() throws Exception {
+        explore(300);
+    }
+
+    @Test
+    @Tag("long")
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    void modelsHoldUnderManySchedules() throws Exception {
+        explore(20_000);
+    }
+
+    private static void explore(int schedules) throws Exception {
+        Command command = Command.java(Mode.LIBRARY)
+                .add("-XX:+EnableDynamicAgentLoading", "-XX:ActiveProcessorCount=1") // so that nothing spins first
+                .main(Models.class, schedules);
+        MODELS.forEach(models -> command.add(models.getName()));
+        assertThat(command.run().successfulOut()).contains("all models hold");
+    }
+}
