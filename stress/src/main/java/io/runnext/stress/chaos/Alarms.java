@@ -6,6 +6,7 @@ import io.runnext.Alarm;
 import io.runnext.Channel;
 import io.runnext.Go;
 import io.runnext.Ticker;
+import io.runnext.VoidAction;
 import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.concurrent.CountDownLatch;
@@ -75,8 +76,7 @@ final class Alarms {
         });
     }
 
-    private static void takesAtLeast(Duration least, io.runnext.VoidAction<RuntimeException> action)
-            throws InterruptedException {
+    private static void takesAtLeast(Duration least, VoidAction<RuntimeException> action) throws InterruptedException {
         long start = System.nanoTime();
         action.run();
         long took = System.nanoTime() - start;

@@ -4,21 +4,11 @@ import static io.runnext.stress.chaos.Checks.check;
 
 import io.runnext.Channel;
 import io.runnext.Go;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
 import java.time.Duration;
 import java.util.SplittableRandom;
 
 /** Goroutines that hold their machine in native calls and pinned waits, and then go on as if nothing had happened. */
 final class Blocking {
-    @SuppressWarnings("restricted") // the JVMs under test enable native access
-    private static final MethodHandle USLEEP = Linker.nativeLinker()
-            .downcallHandle(
-                    Linker.nativeLinker().defaultLookup().findOrThrow("usleep"),
-                    FunctionDescriptor.ofVoid(ValueLayout.JAVA_INT));
-
     private Blocking() {}
 
     static void start(Round round, SplittableRandom random) {
@@ -32,14 +22,6 @@ final class Blocking {
         }
     }
 
-    static void sleepNatively(int micros) {
-        try {
-            USLEEP.invokeExact(micros);
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
     /** The helper is queued behind the blocked goroutine, so some waits end only if the processor is taken away. */
     private static void block(SplittableRandom random) throws Exception {
         Channel<Integer> answer = Channel.buffered(random.nextInt(2));
@@ -47,11 +29,11 @@ final class Blocking {
         Go.go(() -> answer.send(micros));
         Go.Body receive = () -> check(answer.receive() == micros, "a blocked goroutine got another's answer");
         switch (random.nextInt(6)) {
-            case 0 -> sleepNatively(micros);
-            case 1 -> Go.blocking(() -> sleepNatively(micros));
+            case 0 -> Libc.sleep(micros);
+            case 1 -> Go.blocking(() -> Libc.sleep(micros));
             case 2 -> Go.blocking(() -> Thread.sleep(Duration.ofNanos(1000L * micros)));
             case 3 -> Pauses.pinned(() -> Go.sleep(Duration.ofNanos(1000L * micros)));
-            case 4 -> Pauses.pinned(() -> Go.blocking(() -> sleepNatively(micros)));
+            case 4 -> Pauses.pinned(() -> Go.blocking(() -> Libc.sleep(micros)));
             default -> {
                 Pauses.pinned(receive);
                 return;

@@ -1,12 +1,19 @@
 package io.runnext.stress.chaos;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
 
 /** Runs seeded random programs, one round after another, in this JVM. It exits with status 1 at the first failure. */
 public final class Chaos {
     private Chaos() {}
+
+    /** Plays one round on the default scheduler, and throws unless that is sound. */
+    public static void checkDefaultScheduler() throws ReflectiveOperationException {
+        var mix = List.of(Ingredient.SPAWNING, Ingredient.ALARMS, Ingredient.SOCKETS, Ingredient.HOGS);
+        Round.play(1, Stage.Kind.DEFAULT, mix, Duration.ofSeconds(new ChaosOptions().patience));
+    }
 
     /** Takes {@link ChaosOptions}. */
     public static void main(String[] arguments) {

@@ -1,12 +1,13 @@
 package io.runnext.stress.chaos;
 
+import io.runnext.Diagnostics;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.Arrays;
+import java.util.function.BooleanSupplier;
 
 /** What the stress programs assert with. */
 public final class Checks {
-    private static final Duration SETTLING = Duration.ofSeconds(20);
+    private static final Duration SETTLING = Duration.ofSeconds(15);
 
     private Checks() {}
 
@@ -16,14 +17,29 @@ public final class Checks {
         if (!condition) throw new AssertionError(complaint.formatted(arguments));
     }
 
-    /** Waits until there is no complaint, and fails with the last one if that never happens. */
-    public static void eventually(Supplier<Optional<String>> complaint) throws InterruptedException {
+    /** Waits for the condition, and fails with the complaint if it never holds. */
+    public static void eventually(String complaint, BooleanSupplier condition) throws InterruptedException {
         // Pauses are counted instead of the time, which also passes while the process is stopped.
-        for (long pauses = 0; ; pauses++) {
-            Optional<String> found = complaint.get();
-            if (found.isEmpty()) return;
-            check(pauses < SETTLING.toMillis(), "%s", found.get());
+        for (long pauses = 0; !condition.getAsBoolean(); pauses++) {
+            check(pauses < SETTLING.toMillis(), "%s", complaint);
             Thread.sleep(1);
+        }
+    }
+
+    /** Prints the goroutines and the scheduler's threads. It gives up if a broken scheduler keeps a lock. */
+    public static void printDump() {
+        Thread dumper = Thread.ofPlatform().daemon().start(() -> {
+            System.out.println(Diagnostics.dump());
+            Thread.getAllStackTraces().forEach((thread, stack) -> {
+                if (!thread.getName().startsWith("runnext-")) return;
+                System.out.println(thread.getName());
+                Arrays.stream(stack).limit(8).forEach(frame -> System.out.println("    " + frame));
+            });
+        });
+        try {
+            dumper.join(Duration.ofSeconds(10));
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
         }
     }
 }

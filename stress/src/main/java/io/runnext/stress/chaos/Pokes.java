@@ -60,7 +60,7 @@ final class Pokes {
     private static void awaitAnswer(Round round, AtomicInteger answers, int expected) {
         for (int spins = 0; answers.get() < expected; spins++) {
             if (spins < 2000) Thread.onSpinWait();
-            else Blocking.sleepNatively(20);
+            else Libc.sleep(20);
         }
         round.advance();
     }

@@ -2,11 +2,9 @@ package io.runnext.stress.chaos;
 
 import static io.runnext.stress.chaos.Checks.check;
 
-import io.runnext.Diagnostics;
 import io.runnext.Go;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
@@ -62,6 +60,12 @@ final class Round {
         var random = new SplittableRandom(seed);
         var kind = pick(random, Stage.Kind.values());
         List<Ingredient> mix = mix(random, allowed, kind == Stage.Kind.UNATTENDED);
+        play(seed, kind, mix, patience);
+    }
+
+    static void play(long seed, Stage.Kind kind, List<Ingredient> mix, Duration patience)
+            throws ReflectiveOperationException {
+        var random = new SplittableRandom(~seed);
         var round = new Round(new Stage(kind, Stage.randomSize(random)), mix);
         Thread.setDefaultUncaughtExceptionHandler((_, thrown) -> round.failures.add(thrown));
         try {
@@ -70,7 +74,8 @@ final class Round {
         } catch (Exception | AssertionError failure) {
             System.out.printf("seed %d: %s on %d processors, %s%n", seed, mix, round.stage.size, kind);
             System.out.println(failure);
-            round.printDump();
+            System.out.println(round.stage.describe());
+            Checks.printDump();
             throw new AssertionError("round " + seed + " failed", failure);
         }
     }
@@ -188,22 +193,5 @@ final class Round {
     private void throwFailure() {
         Throwable first = failures.peek();
         if (first != null) throw new AssertionError(first.toString(), first);
-    }
-
-    /** On another thread, since a broken scheduler may hold a lock that the dump needs. */
-    private void printDump() {
-        Thread dumper = Thread.ofPlatform().daemon().start(() -> {
-            System.out.println(stage.describe());
-            System.out.println(Diagnostics.dump());
-            Thread.getAllStackTraces().forEach((thread, stack) -> {
-                System.out.println(thread.getName());
-                Arrays.stream(stack).limit(8).forEach(frame -> System.out.println("    " + frame));
-            });
-        });
-        try {
-            dumper.join(Duration.ofSeconds(10));
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-        }
     }
 }

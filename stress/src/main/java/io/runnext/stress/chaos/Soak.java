@@ -8,6 +8,7 @@ import io.runnext.SchedulerMetrics;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
@@ -53,7 +54,7 @@ final class Soak {
         if (System.nanoTime() < due) return;
         due += period;
         System.gc();
-        var sample = new java.util.EnumMap<Resource, Long>(Resource.class);
+        var sample = new EnumMap<Resource, Long>(Resource.class);
         for (Resource resource : Resource.values()) sample.put(resource, resource.measure());
         samples.add(sample);
         SchedulerMetrics metrics = Diagnostics.metrics();

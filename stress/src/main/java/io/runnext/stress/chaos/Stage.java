@@ -5,8 +5,8 @@ import io.runnext.Scheduler;
 import io.runnext.internal.boot.Schedulers;
 import io.runnext.internal.scheduler.Processor;
 import io.runnext.internal.scheduler.SchedulerCore;
+import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Method;
-import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +55,7 @@ final class Stage {
 
     /** Checks that the scheduler comes to rest with nothing left in it, and closes it. */
     void strike() throws InterruptedException {
-        Checks.eventually(() -> isAtRest() ? Optional.empty() : Optional.of("the scheduler is not at rest"));
+        Checks.eventually("the scheduler is not at rest", this::isAtRest);
         if (standIn != null) {
             standIn.interrupt();
             standIn.join();
@@ -63,7 +63,7 @@ final class Stage {
         }
         if (kind == Kind.DEFAULT) return;
         scheduler.close();
-        Checks.eventually(() -> core.machines.count() == 0 ? Optional.empty() : Optional.of("machines outlive close"));
+        Checks.eventually("machines outlive close", () -> core.machines.count() == 0);
     }
 
     /** The scheduler's state, for a failure's report. */
@@ -110,7 +110,7 @@ final class Stage {
         });
     }
 
-    private static <T extends java.lang.reflect.AccessibleObject> T open(T member) {
+    private static <T extends AccessibleObject> T open(T member) {
         member.setAccessible(true);
         return member;
     }

@@ -1,0 +1,144 @@
+package io.runnext.stress.faults;
+
+import static io.runnext.stress.chaos.Checks.check;
+
+import io.runnext.Alarm;
+import io.runnext.Case;
+import io.runnext.Channel;
+import io.runnext.Go;
+import io.runnext.Mutex;
+import io.runnext.WaitGroup;
+import io.runnext.stress.chaos.Checks;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fills the heap to the last bytes, again and again, under goroutines that retry whatever runs out of memory. An
+ * operation that threw must have had no effect.
+ */
+final class FullHeap {
+    private static final Duration NAP = Duration.ofNanos(100_000);
+
+    private final AtomicInteger working = new AtomicInteger();
+    private final AtomicInteger errors = new AtomicInteger();
+    private final AtomicLong unstarted = new AtomicLong();
+    private final AtomicLong unreceived = new AtomicLong();
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private volatile boolean over;
+
+    private @Nullable Block ballast;
+
+    @SuppressWarnings("UnusedVariable") // its parts keep the heap full
+    private record Block(@Nullable Block next, Object bytes) {}
+
+    private FullHeap() {}
+
+    static void run(Duration length) throws Exception {
+        var heap = new FullHeap();
+        heap.startWork();
+        Thread.sleep(300); // an error in a class's first use is the JVM's to handle
+        Fault.repeat(length, heap::fillAndRelease);
+        heap.over = true;
+        Checks.eventually("goroutines hang", () -> heap.working.get() == 0);
+        Throwable failure = heap.failure.get();
+        if (failure != null) throw new AssertionError("a goroutine failed", failure);
+        check(heap.errors.get() > 0, "no goroutine ran out of memory");
+        Checks.eventually("goroutines were lost, or ran although go threw", () -> heap.unstarted.get() == 0);
+        check(heap.unreceived.get() == 0, "sends and receipts differ by %d", heap.unreceived.get());
+    }
+
+    @SuppressWarnings("LockNotBeforeTry") // the sleep is to make others queue
+    private void startWork() {
+        for (int capacity : new int[] {0, 1, 100_000}) startChannel(Channel.buffered(capacity));
+        Go.Body child = unstarted::decrementAndGet;
+        work(() -> {
+            for (int i = 0; i < 400; i++) {
+                Go.go(child);
+                unstarted.incrementAndGet();
+            }
+            Go.sleep(NAP);
+        });
+        work(() -> {
+            Alarm.afterFunc(NAP, child);
+            unstarted.incrementAndGet();
+            Alarm.after(NAP).receive();
+        });
+        work(() -> Thread.sleep(NAP));
+        work(() -> Go.blocking(() -> LockSupport.parkNanos(NAP.toNanos())));
+        var group = new WaitGroup();
+        work(() -> {
+            group.go(() -> {});
+            group.await();
+        });
+        var mutex = new Mutex();
+        for (int i = 0; i < 3; i++) {
+            work(() -> {
+                mutex.lock();
+                try {
+                    Go.sleep(NAP);
+                } finally {
+                    mutex.unlock();
+                }
+            });
+        }
+    }
+
+    private void startChannel(Channel<Boolean> channel) {
+        Case<Long, RuntimeException> receipt = channel.onReceive(_ -> 1L, () -> 0L);
+        Case<Long, RuntimeException> timeout = Go.timeout(NAP, () -> 0L);
+        Go.Body receive = () -> unreceived.addAndGet(channel.receiveOrNull() == null ? 0 : -1);
+        work(receive, () -> channel.forEach(_ -> unreceived.decrementAndGet()));
+        work(() -> unreceived.addAndGet(-Go.select(receipt, timeout)));
+        work(
+                () -> {
+                    channel.send(true);
+                    unreceived.incrementAndGet();
+                },
+                channel::close);
+    }
+
+    private void work(Go.Body step) {
+        work(step, () -> {});
+    }
+
+    private void work(Go.Body step, Go.Body last) {
+        working.incrementAndGet();
+        Go.go(() -> {
+            try {
+                while (!over) attempt(step);
+                last.run();
+            } catch (Throwable thrown) {
+                failure.set(thrown);
+            }
+            working.decrementAndGet();
+        });
+    }
+
+    private void attempt(Go.Body step) throws Exception {
+        try {
+            step.run();
+        } catch (OutOfMemoryError _) {
+            errors.incrementAndGet();
+        }
+    }
+
+    private void fillAndRelease() throws InterruptedException {
+        int enough = errors.get() + 20;
+        for (int size = 1 << 18; size > 0; size /= 16) fill(size);
+        for (int i = 0; i < 50 && errors.get() < enough; i++) fill(0); // takes whatever the goroutines let go of
+        ballast = null;
+        Thread.sleep(20);
+    }
+
+    private void fill(int blockSize) {
+        try {
+            while (true) ballast = new Block(ballast, new byte[blockSize]);
+        } catch (OutOfMemoryError _) {
+            // Smaller blocks may still fit.
+        }
+    }
+}
