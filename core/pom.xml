@@ -61,6 +61,7 @@
             <arg>--add-exports=java.base/jdk.internal.access=io.runnext</arg>
             <arg>--add-exports=java.base/jdk.internal.misc=io.runnext</arg>
             <arg>--add-exports=java.base/jdk.internal.vm=io.runnext</arg>
+            <arg>--add-exports=java.base/jdk.internal.vm.annotation=io.runnext</arg>
           </compilerArgs>
         </configuration>
         <executions>

@@ -1,10 +1,12 @@
 package io.runnext.internal.channel;
 
+import io.runnext.internal.jdk.OutOfLine;
 import io.runnext.internal.scheduler.SafePoint;
 import io.runnext.internal.scheduler.WaitQueue;
 import io.runnext.internal.scheduler.WaitReason;
 import io.runnext.internal.scheduler.Waiter;
 import java.lang.invoke.VarHandle;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,12 @@ public final class Conduit extends Ends {
     /** A larger buffer starts at this size, and grows as it fills. */
     private static final int FIRST_LENGTH = 4096;
 
+    /** These keep {@link #send} and {@link #receive} small. */
+    private static final BiFunction<Conduit, Object, Object> SEND_OR_ENQUEUE = OutOfLine.of(Conduit::sendOrEnqueue);
+
+    private static final BiFunction<Conduit, Object, Object> RECEIVE_OR_ENQUEUE =
+            OutOfLine.of((conduit, _) -> conduit.receiveOrEnqueue());
+
     private static final int LONGEST = Integer.MAX_VALUE - 8;
     private static final @Nullable Object[] NO_SLOTS = {};
 
@@ -61,7 +69,7 @@ public final class Conduit extends Ends {
     public boolean send(Object value) throws InterruptedException {
         begin();
         if (capacity > 0 && sendPlainly(value)) return true;
-        Object result = sendOrEnqueue(value);
+        Object result = SEND_OR_ENQUEUE.apply(this, value);
         if (!(result instanceof Waiter self)) return result == Status.DONE;
         int outcome = self.await(WaitReason.CHANNEL_SEND);
         if (outcome == Waiter.WAITING) outcome = giveUp(self, senders(), WaitReason.CHANNEL_SEND);
@@ -73,7 +81,7 @@ public final class Conduit extends Ends {
         begin();
         Object result = capacity > 0 ? receivePlainly() : null;
         if (result != null) return result;
-        result = receiveOrEnqueue();
+        result = RECEIVE_OR_ENQUEUE.apply(this, this);
         if (!(result instanceof Waiter self)) return result == Status.CLOSED ? null : result;
         if (self.await(WaitReason.CHANNEL_RECEIVE) == Waiter.WAITING) {
             giveUp(self, receivers(), WaitReason.CHANNEL_RECEIVE);
@@ -83,22 +91,34 @@ public final class Conduit extends Ends {
 
     /** Returns a status, or the caller's waiter. */
     private Object sendOrEnqueue(Object value) {
-        var self = new Waiter(value);
         Holder held = lock();
-        Object result = sendLocked(value);
-        if (result == Status.WOULD_BLOCK) senders().add(self);
-        unlock(held);
-        return result == Status.WOULD_BLOCK ? self : finishSend(result);
+        Object result;
+        try {
+            result = sendLocked(value);
+            if (result == Status.WOULD_BLOCK) return enqueue(senders(), value);
+        } finally {
+            unlock(held);
+        }
+        return finishSend(result);
     }
 
     /** Returns a value, a status, or the caller's waiter. */
     private Object receiveOrEnqueue() {
-        var self = new Waiter(null);
         Holder held = lock();
-        Object result = receiveLocked();
-        if (result == Status.WOULD_BLOCK) receivers().add(self);
-        unlock(held);
-        return result == Status.WOULD_BLOCK ? self : finishReceive(result);
+        Object result;
+        try {
+            result = receiveLocked();
+            if (result == Status.WOULD_BLOCK) return enqueue(receivers(), null);
+        } finally {
+            unlock(held);
+        }
+        return finishReceive(result);
+    }
+
+    private static Waiter enqueue(WaitQueue queue, @Nullable Object value) {
+        var self = new Waiter(value);
+        queue.add(self);
+        return self;
     }
 
     /** Never blocks. It needs room on the stack, and may be called on a scheduler thread. */

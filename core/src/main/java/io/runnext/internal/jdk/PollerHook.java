@@ -11,7 +11,9 @@ import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The JDK waits in four steps: it notes the thread in a poller's map, registers the descriptor, parks once, and
  * deregisters. We replace each poller by a subclass that asks a predicate at the second and fourth step, and falls back
- * on the original. It shares the original's map, so closing a socket wakes its waiter whoever polls for it.
+ * on the original. Its {@link WaiterMap} falls back on the original's map, so closing a socket wakes its waiter whoever
+ * polls for it.
  */
 public final class PollerHook {
     private static final Class<?> POLLER = Internals.type("sun.nio.ch.Poller");
@@ -44,6 +47,7 @@ public final class PollerHook {
      */
     public static void prepare(IntPredicate beginRead, IntPredicate beginWrite, IntPredicate end) {
         Class<?> subclass = Internals.LANG.defineClass(null, NAME, generate(), null, null);
+        UNSAFE.ensureClassInitialized(WaiterMap.class); // sysmon may be the one to install
         PENDING.set(new Pending(subclass, beginRead, beginWrite, end));
     }
 
@@ -73,35 +77,41 @@ public final class PollerHook {
 
     private static void install(Object pollers) {
         Pending hook = PENDING.getAndSet(null);
-        if (hook != null) install(pollers, hook.subclass, hook.beginRead, hook.beginWrite, hook.end);
-    }
-
-    private static void install(
-            Object pollers, Class<?> subclass, IntPredicate beginRead, IntPredicate beginWrite, IntPredicate end) {
-        Object[] readers = (Object[]) UNSAFE.getReference(pollers, Internals.offset(pollers.getClass(), "readPollers"));
-        Object[] writers =
-                (Object[]) UNSAFE.getReference(pollers, Internals.offset(pollers.getClass(), "writePollers"));
-        for (int i = 0; i < readers.length; i++) readers[i] = wrap(subclass, readers[i], beginRead, end);
-        for (int i = 0; i < writers.length; i++) writers[i] = wrap(subclass, writers[i], beginWrite, end);
+        if (hook == null) return;
+        var readers = new Interception(hook.subclass, hook.beginRead, hook.end, WaiterMap.newTable());
+        var writers = new Interception(hook.subclass, hook.beginWrite, hook.end, WaiterMap.newTable());
+        readers.wrapAll(UNSAFE.getReference(pollers, Internals.offset(pollers.getClass(), "readPollers")));
+        writers.wrapAll(UNSAFE.getReference(pollers, Internals.offset(pollers.getClass(), "writePollers")));
         long masterField = Internals.offset(pollers.getClass(), "masterPoller"); // serves Selector.select
         Object master = UNSAFE.getReference(pollers, masterField);
-        if (master != null) UNSAFE.putReference(pollers, masterField, wrap(subclass, master, beginRead, end));
+        if (master != null) UNSAFE.putReference(pollers, masterField, readers.wrap(master));
     }
 
-    private static Object wrap(Class<?> subclass, Object original, IntPredicate begin, IntPredicate end) {
-        try {
-            Object wrapper = UNSAFE.allocateInstance(subclass);
-            for (String shared : new String[] {"map", "owner"}) {
-                long field = Internals.offset(POLLER, shared);
-                UNSAFE.putReference(wrapper, field, UNSAFE.getReference(original, field));
+    /** How the pollers of one direction are wrapped. */
+    private record Interception(
+            Class<?> subclass, IntPredicate begin, IntPredicate end, AtomicReferenceArray<@Nullable Thread> table) {
+        void wrapAll(Object array) {
+            Object[] pollers = (Object[]) array;
+            for (int i = 0; i < pollers.length; i++) pollers[i] = wrap(pollers[i]);
+        }
+
+        @SuppressWarnings("unchecked") // the field's declared type
+        Object wrap(Object original) {
+            long mapField = Internals.offset(POLLER, "map");
+            long ownerField = Internals.offset(POLLER, "owner");
+            var map = new WaiterMap(table, (Map<Integer, Thread>) UNSAFE.getReference(original, mapField), begin);
+            try {
+                Object wrapper = UNSAFE.allocateInstance(subclass);
+                UNSAFE.putReference(wrapper, mapField, map);
+                UNSAFE.putReference(wrapper, ownerField, UNSAFE.getReference(original, ownerField));
+                UNSAFE.putReference(wrapper, Internals.offset(subclass, "original"), original);
+                UNSAFE.putReference(wrapper, Internals.offset(subclass, "implRegister"), map);
+                UNSAFE.putReference(wrapper, Internals.offset(subclass, "implDeregister"), end);
+                UNSAFE.storeFence(); // the wrapper is published by a plain store
+                return wrapper;
+            } catch (InstantiationException e) {
+                throw Internals.missing(e);
             }
-            UNSAFE.putReference(wrapper, Internals.offset(subclass, "original"), original);
-            UNSAFE.putReference(wrapper, Internals.offset(subclass, "implRegister"), begin);
-            UNSAFE.putReference(wrapper, Internals.offset(subclass, "implDeregister"), end);
-            UNSAFE.storeFence(); // the wrapper is published by a plain store
-            return wrapper;
-        } catch (InstantiationException e) {
-            throw Internals.missing(e);
         }
     }
 

@@ -5,6 +5,8 @@ import static io.runnext.internal.jdk.Internals.UNSAFE;
 import java.lang.invoke.MethodHandle;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import jdk.internal.vm.Continuation;
+import jdk.internal.vm.StackChunk;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,11 @@ public final class VirtualThreads {
     private static final long STATE = Internals.offset(TYPE, "state");
     private static final long CARRIER = Internals.offset(TYPE, "carrierThread");
     private static final long TIMER = Internals.offset(TYPE, "timeoutTask");
+    static final long CONTINUATION = Internals.offset(TYPE, "cont");
+    private static final long STACK = Internals.offset(Continuation.class, "tail");
+    private static final long STACK_WORDS = Internals.offset(StackChunk.class, "size");
+    private static final int CACHE_LINE = 64;
+    private static final int TOUCHED_BYTES = 16 * CACHE_LINE;
     static final long PERMIT = Internals.offset(TYPE, "parkPermit");
 
     private static final int RUNNING = Internals.intConstant(TYPE, "RUNNING");
@@ -117,6 +124,16 @@ public final class VirtualThreads {
     /** Whether the thread is on its way into a timed park, rather than a timed {@code Object.wait}. */
     public static boolean isParkingTimed(Thread virtual) {
         return state(virtual) == TIMED_PARKING;
+    }
+
+    /** Reads a word from each cache line of a parked thread and of the first kilobyte of its stack, and returns their sum. */
+    public static int touch(Thread virtual) {
+        Object stack = UNSAFE.getReference(UNSAFE.getReference(virtual, CONTINUATION), STACK);
+        int sum = UNSAFE.getInt(virtual, STATE);
+        if (stack == null) return sum;
+        long bytes = Math.min((long) UNSAFE.getInt(stack, STACK_WORDS) * Long.BYTES, TOUCHED_BYTES);
+        for (long offset = CACHE_LINE; offset <= bytes; offset += CACHE_LINE) sum += UNSAFE.getInt(stack, offset);
+        return sum;
     }
 
     /** Whether the thread stopped in {@code Thread.yield} and has not run since. */

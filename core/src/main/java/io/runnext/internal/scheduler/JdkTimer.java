@@ -1,5 +1,6 @@
 package io.runnext.internal.scheduler;
 
+import io.runnext.internal.jdk.VirtualThreads;
 import io.runnext.internal.timer.Timer;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ScheduledFuture;
@@ -19,6 +20,11 @@ final class JdkTimer extends Timer implements ScheduledFuture<@Nullable Void> {
     public void fire() {
         if (action instanceof Fiber parked) Parking.wake(parked);
         else action.run();
+    }
+
+    @Override
+    protected int warm() {
+        return action instanceof Fiber parked ? VirtualThreads.touch(parked.thread) : 0;
     }
 
     @Override

@@ -39,7 +39,12 @@ public class WaitQueue extends SpinLock {
     /** Removes waiters, oldest first, until one can be claimed, and returns that one. */
     public final @Nullable Waiter claimFirst() {
         for (Waiter waiter = first; waiter != null; waiter = first) {
-            remove(waiter);
+            if (waiter.next == waiter) { // the usual case, and short enough to be inlined
+                first = null;
+                waiter.next = null;
+            } else {
+                remove(waiter);
+            }
             if (waiter.claim()) return waiter;
         }
         return null;

@@ -28,6 +28,14 @@ public abstract class Timer {
     /** Runs on a scheduler thread, outside any lock. It must be brief, never block and never run the user's code. */
     public abstract void fire();
 
+    /**
+     * Reads the memory that firing will need, and returns anything that depends on it. The wheel calls this for a row of
+     * due timers, so that their cache misses overlap.
+     */
+    protected int warm() {
+        return 0;
+    }
+
     /** The deadline that a delay leads to, saturating at {@link #NEVER}. */
     public static long deadlineAfter(long now, long nanos) {
         return nanos >= NEVER - now ? NEVER : now + Math.max(nanos, 0);

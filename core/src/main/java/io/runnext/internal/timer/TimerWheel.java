@@ -38,6 +38,9 @@ public final class TimerWheel {
     private int urgentCount;
     private boolean closed;
 
+    @SuppressWarnings("UnusedVariable") // it keeps the compiler from dropping the reads
+    private int warmed;
+
     private volatile long earliest = Timer.NEVER;
     private volatile long wakeTime = Timer.NEVER;
 
@@ -148,6 +151,7 @@ public final class TimerWheel {
                 Timer following = timer.next;
                 more = timer != last;
                 boolean due = timer.deadline <= now && timer.deadline >>> TICK_BITS <= tick;
+                if (due) warmed += timer.warm();
                 link(timer, due ? DUE : slotFor(timer.deadline));
                 timer = following;
             }

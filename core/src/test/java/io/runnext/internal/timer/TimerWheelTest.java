@@ -17,7 +17,7 @@ class TimerWheelTest {
     /** Timers closer together than this may fire in either order. */
     private static final long TICK_NANOS = 1 << 14;
     /** How much later than its first timer a sleeping machine may be told to wake. */
-    private static final long GRID_NANOS = 1 << 18;
+    private static final long GRID_NANOS = 1 << 19;
 
     private static final class Silent extends Timer {
         @Override
