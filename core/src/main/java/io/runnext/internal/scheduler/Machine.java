@@ -3,9 +3,6 @@ package io.runnext.internal.scheduler;
 import io.runnext.internal.jdk.Carriers;
 import io.runnext.internal.jdk.VirtualThreads;
 import io.runnext.internal.netpoll.NetPoller;
-import io.runnext.internal.timer.Timer;
-import io.runnext.internal.timer.TimerWheel;
-import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +26,7 @@ public final class Machine extends Thread {
     final SchedulerCore scheduler;
     final Counters counters = new Counters();
     final Upkeep upkeep;
+    final Intake intake;
     final TimerPrecision precision = new TimerPrecision();
     final Bias.Holder bias = new Bias.Holder();
 
@@ -84,9 +82,6 @@ public final class Machine extends Thread {
     private int run;
     private boolean searching = true;
     private boolean resubmitted;
-    private boolean batching;
-    private boolean batchBegun;
-    private boolean sampleNext;
     private long nextId;
     private long idLimit;
 
@@ -97,6 +92,7 @@ public final class Machine extends Thread {
         this.upkeep = new Upkeep(scheduler);
         this.search = new Search(this, scheduler);
         this.sleep = new Sleep(this, scheduler);
+        this.intake = new Intake(this, scheduler, sleep);
         setDaemon(true);
     }
 
@@ -163,7 +159,7 @@ public final class Machine extends Thread {
             searching = true;
             return sleep.untilNeeded(wasSearching, search.watchNanos());
         } catch (OutOfMemoryError e) {
-            batching = false;
+            intake.endBatch();
             running = null;
             Carriers.doze(1_000_000); // no step loses a task when it fails to allocate, so try again
             return true;
@@ -189,7 +185,7 @@ public final class Machine extends Thread {
             Task task = pollQueued(own, true);
             if (task != null) return task;
             if (own.revoked) break;
-            if (fireTimers(own.timers, scheduler.now()) || pollNetwork()) continue;
+            if (intake.fireTimers(own.timers, scheduler.now()) || intake.pollNetwork()) continue;
             if (searching || scheduler.idle.tryStartSearching()) {
                 searching = true;
                 if (search.run(own, sleep.wasBrief())) continue;
@@ -228,29 +224,22 @@ public final class Machine extends Thread {
         if (task == null) task = own.queue.poll();
         if (task == null) task = scheduler.throttle.pollDeferred();
         // A revoked processor hands its share straight back, so it must not ask again.
-        while (task == null && !own.revoked && takeGlobalShare(own)) task = own.queue.poll();
+        while (task == null && !own.revoked && intake.takeGlobalShare(own)) task = own.queue.poll();
         return task;
-    }
-
-    private boolean takeGlobalShare(Processor own) {
-        int takers = Math.max(scheduler.processors.all().length, 1);
-        if (!scheduler.global.moveShareTo(own.queue, takers, RunQueue.CAPACITY / 2)) return false;
-        if (own.queue.size() > 1) announce(own); // they were out of sight for a moment
-        return true;
     }
 
     /** Returns false if the processor is lost, or if the work needs the carrier and the caller is a worker. */
     private boolean keepUp(Processor own, boolean onCarrier) {
         if (attention) attention = false;
         upkeep.begin(own);
-        sampleNext = true;
+        intake.sampleNext();
         boolean networkDue = sleep.holdsEvents() || upkeep.isNetworkDue();
         if (own.revoked || (!onCarrier && (networkDue || own.timers.earliest() <= upkeep.now()))) {
             upkeep.makeDue();
             return false;
         }
-        fireTimers(own.timers, upkeep.now());
-        if (networkDue) pollNetwork();
+        intake.fireTimers(own.timers, upkeep.now());
+        if (networkDue) intake.pollNetwork();
         return true;
     }
 
@@ -353,7 +342,7 @@ public final class Machine extends Thread {
                 // With nothing else to do, this machine takes it straight back, and nobody need wake.
                 if (own == null || own.revoked || !own.queue.isEmpty()) scheduler.sharedWorkAdded();
             } else {
-                push(fiber); // it was woken while it was parking
+                intake.push(fiber); // it was woken while it was parking
             }
         } catch (OutOfMemoryError e) {
             scheduler.rescued.add(fiber);
@@ -365,65 +354,6 @@ public final class Machine extends Thread {
         if (running != fiber || Thread.currentThread() != this) return false;
         resubmitted = true;
         return true;
-    }
-
-    /** Queues a task from this machine or its goroutine. Changes nothing if it runs out of memory. */
-    void push(Task task) {
-        Processor own = held;
-        if (own == null) {
-            scheduler.pushGlobal(task);
-            return;
-        }
-        if (sampleNext) {
-            sampleNext = false;
-            task.readyStamp = LatencyHistogram.stamp(scheduler.now());
-        }
-        RunQueue queue = own.queue;
-        if (queue.isFull()) scheduler.overflow(queue);
-        if (batching) {
-            // Timers and sockets wake many at once, and those should run in that order.
-            if (batchBegun) queue.push(task);
-            else queue.pushNext(task);
-            batchBegun = true;
-            return;
-        }
-        queue.pushNext(task);
-        if (own.revoked) scheduler.evacuate(own);
-        else scheduler.idle.localWorkAdded(queue);
-    }
-
-    /** Fires a wheel's due timers on this carrier. Returns whether there was any. */
-    boolean fireTimers(TimerWheel timers, long now) {
-        Timer timer = timers.pollDue(now);
-        if (timer == null) return false;
-        batching = true;
-        do {
-            timer.fire();
-            timer = timers.pollDue(now);
-        } while (timer != null);
-        endBatch();
-        return true;
-    }
-
-    boolean pollNetwork() {
-        batching = true;
-        boolean any = sleep.pollNetwork();
-        if (any) endBatch();
-        batching = false;
-        return any;
-    }
-
-    private void endBatch() {
-        batchBegun = false;
-        batching = false;
-        Processor own = held;
-        if (own != null && (own.revoked || own.queue.size() > 0)) announce(own); // this machine runs the first itself
-    }
-
-    private void announce(Processor own) {
-        VarHandle.fullFence();
-        if (own.revoked) scheduler.evacuate(own);
-        else if (!searching) scheduler.idle.localWorkAdded(own.queue); // a searcher's own recheck is still to come
     }
 
     /** Takes an idle processor, if there is one. The machine must hold none. */

@@ -4,7 +4,6 @@ import io.runnext.internal.jdk.Carriers;
 import io.runnext.internal.jdk.SchedulerPool;
 import io.runnext.internal.jdk.StackGuard;
 import io.runnext.internal.jdk.VirtualThreads;
-import io.runnext.internal.support.SpinLock;
 import io.runnext.internal.timer.Timer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -42,6 +41,7 @@ public final class SchedulerCore {
     final JdkPool pool = new JdkPool(this);
     final Sysmon sysmon = new Sysmon(this);
     final WorkerPool workers;
+    final Sizing sizing;
 
     volatile @Nullable Observer observer;
 
@@ -54,8 +54,6 @@ public final class SchedulerCore {
 
     private final String name;
     private final Supplier<SchedulerCore> successor;
-    private final SpinLock sizeLock = new SpinLock();
-    private boolean followsQuota;
     private volatile boolean closing;
     private volatile boolean terminated;
 
@@ -65,8 +63,7 @@ public final class SchedulerCore {
         this.successor = successor;
         this.machines = new MachinePool(this, maxThreads);
         this.workers = new WorkerPool(this);
-        this.followsQuota = maxProcs == 0;
-        processors.resize(followsQuota ? quota() : maxProcs);
+        this.sizing = new Sizing(this, maxProcs);
     }
 
     public void start() {
@@ -95,7 +92,7 @@ public final class SchedulerCore {
         identify(goroutine, machine);
         machine.counters.spawned++; // before it can finish, so that close never sees a false zero
         try {
-            machine.push(goroutine);
+            machine.intake.push(goroutine);
         } catch (OutOfMemoryError e) {
             machine.counters.finished++;
             throw e;
@@ -152,7 +149,7 @@ public final class SchedulerCore {
     private void enqueue(Fiber fiber) {
         Machine machine = Machine.current();
         try {
-            if (machine != null && machine.scheduler == this) machine.push(fiber);
+            if (machine != null && machine.scheduler == this) machine.intake.push(fiber);
             else if (terminated) successor.get().enqueue(fiber);
             else pushGlobal(fiber);
         } catch (OutOfMemoryError e) {
@@ -255,43 +252,13 @@ public final class SchedulerCore {
         checkMaxProcs(count);
         if (simulator != null) throw new IllegalStateException("a simulation always has one processor");
         StackGuard.check();
-        return resize(count, true);
+        return sizing.resize(count, true);
     }
 
     public static void checkMaxProcs(int count) {
         if (count < 1 || count > MOST_PROCESSORS) {
             throw new IllegalArgumentException("maxProcs must be from 1 to " + MOST_PROCESSORS + ", not " + count);
         }
-    }
-
-    void followQuota() {
-        if (followsQuota) resize(quota(), false);
-    }
-
-    private static int quota() {
-        return Math.min(Runtime.getRuntime().availableProcessors(), MOST_PROCESSORS);
-    }
-
-    private int resize(int count, boolean byUser) {
-        Processor[] removed = {};
-        int before;
-        sizeLock.lock();
-        try {
-            before = maxProcs();
-            if (byUser) followsQuota = false;
-            if (!terminated && count != before && (byUser || followsQuota)) removed = processors.resize(count);
-        } finally {
-            sizeLock.unlock();
-        }
-        for (Processor processor : removed) clear(processor);
-        if (count != before) idle.workAdded();
-        return before;
-    }
-
-    private void clear(Processor removed) {
-        if (removed.owner == null) workers.takeOver(removed.workers); // else its owner does that
-        else sysmon.processorRemoved();
-        evacuate(removed);
     }
 
     /** From now on only this scheduler's own goroutines may spawn. */
@@ -309,17 +276,8 @@ public final class SchedulerCore {
         if (machines.liveCount(true) > 0) {
             SchedulerCore _ = successor.get();
         }
-        Processor[] removed;
-        sizeLock.lock();
-        try {
-            if (terminated) return;
-            terminated = true;
-            removed = processors.resize(0);
-        } finally {
-            sizeLock.unlock();
-        }
-        for (Processor processor : removed) {
-            clear(processor);
+        terminated = true;
+        for (Processor processor : sizing.removeAll()) {
             if (processor.timers.size() > 0) successor.get().adoptTimers(processor);
         }
         network.stop();

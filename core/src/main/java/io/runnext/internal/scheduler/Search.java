@@ -101,7 +101,7 @@ final class Search {
     /** A busy owner usually fires its own timers, so those are the last resort. */
     private boolean fireTimers(Processor own, long now, boolean lastResort) {
         for (Processor other : scheduler.processors.all()) {
-            if (other != own && (lastResort || other.owner == null) && machine.fireTimers(other.timers, now))
+            if (other != own && (lastResort || other.owner == null) && machine.intake.fireTimers(other.timers, now))
                 return true;
         }
         return false;

@@ -203,8 +203,8 @@ public final class Simulator implements Observer {
     /** Empties the scheduler's queues. The JVM frees a monitor's waiters in no fixed order, so arrivals are sorted. */
     private void gather(Machine machine, Processor own) {
         if (!atMonitors.isEmpty()) Monitors.awaitHandOffs(atMonitors);
-        machine.fireTimers(own.timers, clock.now());
-        if (scheduler.network.hasWaiters()) machine.pollNetwork();
+        machine.intake.fireTimers(own.timers, clock.now());
+        if (scheduler.network.hasWaiters()) machine.intake.pollNetwork();
         for (Task task; (task = pollAny(own.queue)) != null; ) arrivals.add(task);
         own.queue.forgetTaken();
         arrivals.sort(byId);

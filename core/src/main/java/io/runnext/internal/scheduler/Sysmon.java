@@ -158,7 +158,7 @@ final class Sysmon implements Runnable {
         if (systemCallsWanted) LateSetup.SYSTEM_CALLS.request();
         if (now - quotaCheckedAt >= ASLEEP_NANOS) {
             quotaCheckedAt = now;
-            scheduler.followQuota();
+            scheduler.sizing.followQuota();
         }
         sleep(now, pressing);
     }
