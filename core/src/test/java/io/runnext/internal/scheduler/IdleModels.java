@@ -34,14 +34,14 @@ public final class IdleModels {
         SchedulerCore scheduler = unstarted(2);
         Machine busy = holder(scheduler);
         Machine searcher = searcher(scheduler);
-        sleepBeside(searcher, () -> busy.push(new RunQueueModels.Counted()));
+        sleepBeside(searcher, () -> busy.intake.push(new RunQueueModels.Counted()));
     }
 
     public static void aPushToAProcessorThatIsBeingRetakenIsNotLost() throws Exception {
         SchedulerCore scheduler = unstarted(1);
         Machine machine = holder(scheduler);
         Processor old = machine.held;
-        race(() -> machine.push(new RunQueueModels.Counted()), () -> {
+        race(() -> machine.intake.push(new RunQueueModels.Counted()), () -> {
             scheduler.processors.retake(old, machine);
             scheduler.evacuate(old);
         });
