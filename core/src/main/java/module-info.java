@@ -9,4 +9,8 @@ module io.runnext {
     requires java.management;
 
     exports io.runnext;
+
+    // With the library on the module path, the JVM takes the agent's class from this module, and aborts unless it may.
+    exports io.runnext.internal.agent to
+            java.instrument;
 }
