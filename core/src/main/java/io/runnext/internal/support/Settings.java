@@ -7,7 +7,7 @@ import java.util.Set;
 
 /** Reads a setting from its system property, or else from the same name in capitals in the environment. */
 public final class Settings {
-    /** Every setting, and {@code runnext.root}, which is the launcher's own. */
+    /** Every setting. The launcher reads {@code runnext.root}, and the JUnit module {@code runnext.seed}. */
     private static final Set<String> NAMES = Set.of(
             "runnext.cpuprofile",
             "runnext.deadlocks",
@@ -22,6 +22,7 @@ public final class Settings {
             "runnext.root",
             "runnext.scheddetail",
             "runnext.schedtrace",
+            "runnext.seed",
             "runnext.trace");
 
     private Settings() {}
