@@ -10,6 +10,7 @@
   <description>The side-by-side benchmark against Go and stock virtual threads</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <jmh.version>1.37</jmh.version>
   </properties>
 

@@ -90,6 +90,20 @@
           </archive>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <excludePackageNames>io.runnext.internal.*</excludePackageNames>
+          <additionalOptions>
+            <option>--add-exports=java.base/jdk.internal.access=io.runnext</option>
+            <option>--add-exports=java.base/jdk.internal.misc=io.runnext</option>
+            <option>--add-exports=java.base/jdk.internal.vm=io.runnext</option>
+          </additionalOptions>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -10,6 +10,7 @@
   <description>Single-file programs for "runnext run", and the tests of them and of the manual's samples</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <!-- A single source file that is run in place has no package. -->
     <errorprone.options>-Xep:DefaultPackage:OFF</errorprone.options>
   </properties>

@@ -10,6 +10,7 @@
   <description>Applications that know nothing of runnext, and tests that run them with the agent</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <jacoco.version>0.8.16</jacoco.version>
   </properties>
 

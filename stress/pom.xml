@@ -11,6 +11,7 @@
 
   <properties>
     <jcstress.version>0.16</jcstress.version>
+    <maven.install.skip>true</maven.install.skip>
     <!-- Yielding is one of the things under test. -->
     <errorprone.options>-Xep:ThreadPriorityCheck:OFF</errorprone.options>
   </properties>

@@ -8,4 +8,8 @@
   </parent>
   <artifactId>runnext-testkit</artifactId>
   <description>Starts and watches the processes that this project's tests need</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
 </project>

@@ -9,6 +9,10 @@
   <artifactId>runnext-tools</artifactId>
   <description>The launcher's commands for diagnosis</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.runnext</groupId>

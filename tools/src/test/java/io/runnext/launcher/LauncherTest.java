@@ -104,7 +104,7 @@ class LauncherTest {
     void jarBuildsOnlyWhenNeededAndPrintsOnlyThePath() throws Exception {
         Path jar = checkout.resolve("core/target/runnext.jar");
         assertThat(firstUse.successfulOut()).isEqualTo(jar + "\n");
-        assertThat(firstUse.err()).contains("building core");
+        assertThat(firstUse.err()).isEqualTo("runnext: building core\n");
         assertThat(jar).isNotEmptyFile();
         assertThat(launcher("jar").run()).isEqualTo(new Child.Result(0, jar + "\n", ""));
     }
