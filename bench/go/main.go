@@ -16,6 +16,7 @@ var workloads = map[string]func(*meter) int64{
 	"spawn": spawn, "tree": tree, "pingpong": pingpong, "ring": ring, "pipeline": pipeline, "workers": workers,
 	"select": selecting, "timeouts": timeouts, "mutex": mutex, "sleepers": sleepers, "echo": echo,
 	"parked": parked, "nap": nap, "hogs": hogs, "trickle": trickle, "idle": idle,
+	"logs": logs, "store": store, "graph": graph,
 }
 
 var parameters = map[string]int{}

@@ -32,7 +32,8 @@ class ChecksumsTest {
     /** Odd sizes, so that trees are ragged and buffers fill. */
     private static final String TINY =
             "procs=2 goroutines=13 leaves=137 fanout=4 trips=7 laps=5 items=50 jobs=50 buffer=3"
-                    + " requests=20 pairs=5 locks=50 sleeps=3 connections=4 tasks=5 millis=5 percent=10 patience=100";
+                    + " requests=20 pairs=5 locks=50 sleeps=3 connections=4 tasks=5 millis=5 percent=10 patience=100"
+                    + " lines=301 batch=7 clients=5 shards=3 keys=4 watch=9 vertices=211 degree=3 chunk=5";
 
     private static List<String> expected;
 

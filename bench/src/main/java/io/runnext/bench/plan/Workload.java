@@ -15,6 +15,9 @@ public enum Workload {
     MUTEX("ns/lock", 1.3, "locks=20000 goroutines=32"),
     SLEEPERS("CPU ns/sleep", 2.5, "goroutines=20000 sleeps=8 shortest=5 spread=20"),
     ECHO("ns/round trip", 1.4, "connections=100 trips=100 bytes=64"),
+    LOGS("ns/line", 1, "lines=200000 batch=32 parsers=4 buffer=16"),
+    STORE("ns/request", 1, "requests=2000 clients=64 shards=8 keys=256 buffer=64 watch=1000 timeout=1"),
+    GRAPH("ns/vertex", 1, "vertices=200000 degree=8 chunk=64"),
     PARKED("bytes each", 1.2, "goroutines=50000"),
     NAP("us late, median", 2, "sleeps=200 micros=50"),
     HOGS("ms late, p99", 10, "sleeps=100 micros=1000 hogs=3 patience=1000"),
@@ -63,6 +66,11 @@ public enum Workload {
         return compareTo(ECHO) <= 0;
     }
 
+    /** Whether this is a small program, rather than one operation in a loop. */
+    public boolean isProgram() {
+        return this == LOGS || this == STORE || this == GRAPH;
+    }
+
     /** Whether the side is a server, which the runner puts under load. */
     public boolean isService() {
         return this == HTTP || this == MIXED;
@@ -85,13 +93,13 @@ public enum Workload {
             case JDK -> this != SELECT; // java.util.concurrent has no select
             case JOX -> usesChannels();
             case LIBRARY, GLOBAL -> !isService();
-            case PLATFORM -> this == MUTEX || (usesChannels() && this != TREE && this != PARKED);
+            case PLATFORM -> this == MUTEX || (usesChannels() && this != TREE && this != GRAPH && this != PARKED);
         };
     }
 
     private boolean usesChannels() {
         return switch (this) {
-            case TREE, PINGPONG, RING, PIPELINE, WORKERS, SELECT, TIMEOUTS, PARKED -> true;
+            case TREE, PINGPONG, RING, PIPELINE, WORKERS, SELECT, TIMEOUTS, LOGS, STORE, GRAPH, PARKED -> true;
             default -> false;
         };
     }

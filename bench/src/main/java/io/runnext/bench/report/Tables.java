@@ -55,7 +55,7 @@ public final class Tables {
         var lines = new ArrayList<List<String>>();
         lines.add(heading());
         for (Row row : results.rows()) {
-            if (row.workload().isThroughput() || row.workload() == Workload.HTTP) {
+            if (row.workload().isThroughput() || row.workload().isProgram() || row.workload() == Workload.HTTP) {
                 lines.add(line(row, "ns", cell -> median(cell, Run::wall) + " / " + median(cell, Run::cpu)));
             }
         }

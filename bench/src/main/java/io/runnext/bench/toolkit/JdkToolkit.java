@@ -2,9 +2,7 @@ package io.runnext.bench.toolkit;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +13,12 @@ final class JdkToolkit extends StockToolkit<BlockingQueue<Long>> {
 
     @Override
     public BlockingQueue<Long> channel(int capacity) {
-        return capacity == 0 ? new SynchronousQueue<>() : new ArrayBlockingQueue<>(capacity);
+        return JdkPipe.queue(capacity);
+    }
+
+    @Override
+    public <T> Pipe<T> pipe(int capacity) {
+        return new JdkPipe<>(JdkPipe.queue(capacity));
     }
 
     @Override

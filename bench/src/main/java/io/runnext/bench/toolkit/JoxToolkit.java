@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
 final class JoxToolkit extends StockToolkit<Channel<Long>> {
     @Override
     public Channel<Long> channel(int capacity) {
-        return capacity == 0 ? Channel.newRendezvousChannel() : Channel.newBufferedChannel(capacity);
+        return JoxPipe.channel(capacity);
+    }
+
+    @Override
+    public <T> Pipe<T> pipe(int capacity) {
+        return new JoxPipe<>(JoxPipe.channel(capacity));
     }
 
     @Override

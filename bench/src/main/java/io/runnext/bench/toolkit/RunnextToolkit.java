@@ -43,7 +43,12 @@ class RunnextToolkit implements Toolkit<Channel<Long>, WaitGroup> {
 
     @Override
     public final Channel<Long> channel(int capacity) {
-        return capacity == 0 ? Channel.unbuffered() : Channel.buffered(capacity);
+        return RunnextPipe.channel(capacity);
+    }
+
+    @Override
+    public final <T> Pipe<T> pipe(int capacity) {
+        return new RunnextPipe<>(RunnextPipe.channel(capacity));
     }
 
     @Override

@@ -49,6 +49,9 @@ public interface Toolkit<C, G> {
     /** A new channel; unbuffered at capacity zero. */
     C channel(int capacity);
 
+    /** A new channel of any type; unbuffered at capacity zero. */
+    <T> Pipe<T> pipe(int capacity);
+
     /** Sends. */
     void send(C channel, Long value) throws InterruptedException;
 

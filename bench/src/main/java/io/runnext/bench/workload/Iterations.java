@@ -42,6 +42,9 @@ public final class Iterations {
             case TRICKLE -> sleeping::trickle;
             case IDLE -> sleeping::idle;
             case ECHO -> new Echo<>(kit, parameters)::echo;
+            case LOGS -> new Logs<>(kit, parameters)::logs;
+            case STORE -> new Store<>(kit, parameters)::store;
+            case GRAPH -> new Graph<>(kit, parameters)::graph;
             case HTTP, MIXED -> throw new IllegalArgumentException(workload + " is a service");
         };
     }
