@@ -97,10 +97,12 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <excludePackageNames>io.runnext.internal.*</excludePackageNames>
+          <!-- The same exports as the compiler has, above. -->
           <additionalOptions>
             <option>--add-exports=java.base/jdk.internal.access=io.runnext</option>
             <option>--add-exports=java.base/jdk.internal.misc=io.runnext</option>
             <option>--add-exports=java.base/jdk.internal.vm=io.runnext</option>
+            <option>--add-exports=java.base/jdk.internal.vm.annotation=io.runnext</option>
           </additionalOptions>
         </configuration>
       </plugin>
