@@ -32,6 +32,7 @@
     <maven.compiler.source>25</maven.compiler.source>
     <maven.compiler.target>25</maven.compiler.target>
     <runnext.root>${maven.multiModuleProjectDirectory}</runnext.root>
+    <maven.build.timestamp.format>yyyyMMdd-HHmmss</maven.build.timestamp.format>
     <!-- Extra Error Prone options of one module. -->
     <errorprone.options />
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* ${errorprone.options}</errorprone>
@@ -172,6 +173,9 @@
             <failOnWarnings>true</failOnWarnings>
             <quiet>true</quiet>
             <detectOfflineLinks>false</detectOfflineLinks>
+            <bottom>Licensed under Apache-2.0.</bottom>
+            <!-- A new name for each build: the plugin overlooks edits to a module, and would keep old pages. -->
+            <staleDataPath>${project.build.directory}/javadoc-runs/${maven.build.timestamp}</staleDataPath>
           </configuration>
           <executions>
             <execution>
