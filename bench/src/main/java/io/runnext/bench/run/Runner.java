@@ -74,6 +74,6 @@ public record Runner(
     /** Go needs only to grow its heap and stacks. A JVM must compile, and has far more to compile in Jetty. */
     private static Map<String, Integer> timing(Workload workload, Side side) {
         if (workload.isService()) return Map.of("warmup", side == Side.GO ? 1000 : 9000, "measure", 2000);
-        return Map.of("warmup", side == Side.GO ? 200 : 1200, "measure", 600);
+        return Map.of("warmup", side == Side.GO ? 200 : 2500, "measure", 600);
     }
 }

@@ -73,6 +73,7 @@ public final class Conduit extends Ends {
         if (!(result instanceof Waiter self)) return result == Status.DONE;
         int outcome = self.await(WaitReason.CHANNEL_SEND);
         if (outcome == Waiter.WAITING) outcome = giveUp(self, senders(), WaitReason.CHANNEL_SEND);
+        self.finish();
         return outcome != SHUT;
     }
 
@@ -116,7 +117,7 @@ public final class Conduit extends Ends {
     }
 
     private static Waiter enqueue(WaitQueue queue, @Nullable Object value) {
-        var self = new Waiter(value);
+        Waiter self = Waiter.reused(value);
         queue.add(self);
         return self;
     }
@@ -246,8 +247,10 @@ public final class Conduit extends Ends {
     /** Takes what a woken receiver was given, null if the channel closed, and does its part in the relay. */
     @Nullable
     Object collect(Waiter self) {
-        if (self.marked) serveReceiver(true);
-        return self.value;
+        boolean relays = self.marked;
+        Object value = self.finish();
+        if (relays) serveReceiver(true);
+        return value;
     }
 
     /** Under both locks. Whether a full buffer holds values that parked receivers would have taken but for the relay. */
@@ -302,6 +305,7 @@ public final class Conduit extends Ends {
     /** After an interrupt: throws if the waiter is still queued, and otherwise returns the outcome that is coming. */
     private int giveUp(Waiter self, WaitQueue queue, WaitReason reason) throws InterruptedException {
         if (!withdraw(self, queue)) return self.awaitUninterruptibly(reason);
+        self.finish();
         Thread.interrupted();
         throw new InterruptedException();
     }

@@ -34,6 +34,9 @@ public final class Fiber extends Task implements Runnable {
     long stoppedAt;
 
     @Nullable
+    Waiter waiter;
+
+    @Nullable
     WaitTimer waitTimer;
 
     @Nullable

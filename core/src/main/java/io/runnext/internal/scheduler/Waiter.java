@@ -46,6 +46,31 @@ public class Waiter {
         this.value = value;
     }
 
+    /**
+     * A waiter for the caller, who must be done with the last one and must {@link #finish} this one. A goroutine uses the
+     * same one for each wait.
+     */
+    public static Waiter reused(@Nullable Object value) {
+        Fiber fiber = Fiber.current();
+        Waiter waiter = fiber == null ? null : fiber.waiter;
+        if (waiter != null) {
+            if (value != null) waiter.value = value;
+            return waiter;
+        }
+        waiter = new Waiter(value);
+        if (fiber != null) fiber.waiter = waiter;
+        return waiter;
+    }
+
+    /** Returns its value and readies it for another wait. No waker may still be due to wake it. */
+    public final @Nullable Object finish() {
+        Object result = value;
+        value = null;
+        marked = false;
+        OUTCOME.lazySet(this, WAITING);
+        return result;
+    }
+
     /** Whether a waker that has just dequeued it may use it. Only a waiter in several queues can say no. */
     protected boolean claim() {
         return true;
