@@ -7,6 +7,7 @@ import io.runnext.internal.scheduler.IdleModels;
 import io.runnext.internal.scheduler.LockModels;
 import io.runnext.internal.scheduler.RunQueueModels;
 import io.runnext.internal.timer.TimerModels;
+import io.runnext.testkit.Child;
 import io.runnext.testkit.Command;
 import io.runnext.testkit.Mode;
 import java.util.List;
@@ -21,21 +22,30 @@ class ModelChecksTest {
 
     @Test
     void modelsHoldUnderTheFirstSchedules() throws Exception {
-        explore(300);
+        assertAllHold(300);
     }
 
     @Test
     @Tag("long")
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void modelsHoldUnderManySchedules() throws Exception {
-        explore(20_000);
+        assertAllHold(20_000);
     }
 
-    private static void explore(int schedules) throws Exception {
+    @Test
+    void aRaceThatNeedsOneSwitchIsFound() throws Exception {
+        assertThat(explore(300, List.of(Models.Unsound.class)).err()).contains("broken: no update is lost");
+    }
+
+    private static void assertAllHold(int schedules) throws Exception {
+        assertThat(explore(schedules, MODELS).successfulOut()).contains("all models hold");
+    }
+
+    private static Child.Result explore(int schedules, List<Class<?>> classes) throws Exception {
         Command command = Command.java(Mode.LIBRARY)
                 .add("-XX:+EnableDynamicAgentLoading", "-XX:ActiveProcessorCount=1") // so that nothing spins first
                 .main(Models.class, schedules);
-        MODELS.forEach(models -> command.add(models.getName()));
-        assertThat(command.run().successfulOut()).contains("all models hold");
+        classes.forEach(models -> command.add(models.getName()));
+        return command.run();
     }
 }

@@ -100,7 +100,7 @@ public final class TimerWheel {
     public void moveTo(TimerWheel heir) {
         lock.lock();
         heir.lock.lock();
-        for (int slot = 0; slot <= DUE; slot++) {
+        for (int slot = firstSlot(); slot >= 0; slot = firstSlot()) {
             for (Timer timer = heads[slot]; timer != null; timer = heads[slot]) {
                 leave(timer);
                 heir.enter(timer);

@@ -1,8 +1,10 @@
 package io.runnext.internal.scheduler;
 
+import static io.runnext.internal.Models.explore;
 import static io.runnext.internal.Models.race;
 import static io.runnext.internal.Models.require;
 
+import io.runnext.internal.jdk.Linux;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -10,43 +12,57 @@ import java.util.concurrent.locks.LockSupport;
  * if its wake-up is lost, and Lincheck reports a hang.
  */
 public final class IdleModels {
+    static {
+        Linux.link(); // or a sleeping machine would start a thread for it
+    }
+
     private IdleModels() {}
 
-    public static void aGlobalPushWakesTheLastSearcher() throws Exception {
-        SchedulerCore scheduler = unstarted(1);
-        Machine searcher = searcher(scheduler);
-        sleepBeside(searcher, () -> scheduler.pushGlobal(new RunQueueModels.Counted()));
-    }
-
-    public static void aProcessorReleasedBesideAPushGetsAMachine() throws Exception {
-        SchedulerCore scheduler = unstarted(1);
-        Machine machine = holder(scheduler);
-        race(
-                () -> {
-                    machine.release();
-                    scheduler.idle.ensureCovered();
-                },
-                () -> scheduler.pushGlobal(new RunQueueModels.Counted()));
-        require(scheduler.searchingMachineCount() == 1, "a machine is sent for");
-    }
-
-    public static void aLocalPushWakesTheLastSearcher() throws Exception {
-        SchedulerCore scheduler = unstarted(2);
-        Machine busy = holder(scheduler);
-        Machine searcher = searcher(scheduler);
-        sleepBeside(searcher, () -> busy.intake.push(new RunQueueModels.Counted()));
-    }
-
-    public static void aPushToAProcessorThatIsBeingRetakenIsNotLost() throws Exception {
-        SchedulerCore scheduler = unstarted(1);
-        Machine machine = holder(scheduler);
-        Processor old = machine.held;
-        race(() -> machine.intake.push(new RunQueueModels.Counted()), () -> {
-            scheduler.processors.retake(old, machine);
-            scheduler.evacuate(old);
+    public static void aGlobalPushWakesTheLastSearcher() {
+        explore(() -> {
+            SchedulerCore scheduler = unstarted(1);
+            Machine searcher = searcher(scheduler);
+            sleepBeside(searcher, () -> scheduler.pushGlobal(new RunQueueModels.Counted()));
         });
-        RunQueue fresh = scheduler.processors.all()[0].queue;
-        require(old.queue.isEmpty() && fresh.isEmpty() != scheduler.global.isEmpty(), "the task is in one live queue");
+    }
+
+    public static void aProcessorReleasedBesideAPushGetsAMachine() {
+        explore(() -> {
+            SchedulerCore scheduler = unstarted(1);
+            Machine machine = holder(scheduler);
+            race(
+                    () -> {
+                        machine.release();
+                        scheduler.idle.ensureCovered();
+                    },
+                    () -> scheduler.pushGlobal(new RunQueueModels.Counted()));
+            require(scheduler.searchingMachineCount() == 1, "a machine is sent for");
+        });
+    }
+
+    public static void aLocalPushWakesTheLastSearcher() {
+        explore(() -> {
+            SchedulerCore scheduler = unstarted(2);
+            Machine busy = holder(scheduler);
+            Machine searcher = searcher(scheduler);
+            sleepBeside(searcher, () -> busy.intake.push(new RunQueueModels.Counted()));
+        });
+    }
+
+    public static void aPushToAProcessorThatIsBeingRetakenIsNotLost() {
+        explore(() -> {
+            SchedulerCore scheduler = unstarted(1);
+            Machine machine = holder(scheduler);
+            Processor old = machine.held;
+            race(() -> machine.intake.push(new RunQueueModels.Counted()), () -> {
+                scheduler.processors.retake(old, machine);
+                scheduler.evacuate(old);
+            });
+            RunQueue fresh = scheduler.processors.all()[0].queue;
+            require(
+                    old.queue.isEmpty() && fresh.isEmpty() != scheduler.global.isEmpty(),
+                    "the task is in one live queue");
+        });
     }
 
     private static SchedulerCore unstarted(int processors) {

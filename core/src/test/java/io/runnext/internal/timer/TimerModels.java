@@ -1,5 +1,6 @@
 package io.runnext.internal.timer;
 
+import static io.runnext.internal.Models.explore;
 import static io.runnext.internal.Models.race;
 import static io.runnext.internal.Models.require;
 
@@ -24,24 +25,28 @@ public final class TimerModels {
 
     private TimerModels() {}
 
-    public static void aTimerFiresOrIsCancelledOnce() throws Exception {
-        var wheel = new TimerWheel();
-        var timer = new Counted();
-        wheel.add(timer, 0, DUE);
-        race(timer::tryCancel, () -> fire(wheel), timer::tryCancel);
-        require(timer.outcomes.get() == 1 && wheel.size() == 0, "it has one outcome");
+    public static void aTimerFiresOrIsCancelledOnce() {
+        explore(() -> {
+            var wheel = new TimerWheel();
+            var timer = new Counted();
+            wheel.add(timer, 0, DUE);
+            race(timer::tryCancel, () -> fire(wheel), timer::tryCancel);
+            require(timer.outcomes.get() == 1 && wheel.size() == 0, "it has one outcome");
+        });
     }
 
-    public static void cancellationFollowsATimerToItsNewWheel() throws Exception {
-        var closing = new TimerWheel();
-        var heir = new TimerWheel();
-        var timer = new Counted();
-        closing.add(timer, 0, DUE);
-        race(() -> require(timer.cancel(), "a pending timer can be cancelled"), () -> {
-            closing.close();
-            closing.moveTo(heir);
+    public static void cancellationFollowsATimerToItsNewWheel() {
+        explore(() -> {
+            var closing = new TimerWheel();
+            var heir = new TimerWheel();
+            var timer = new Counted();
+            closing.add(timer, 0, DUE);
+            race(() -> require(timer.cancel(), "a pending timer can be cancelled"), () -> {
+                closing.close();
+                closing.moveTo(heir);
+            });
+            require(closing.size() == 0 && heir.size() == 0, "it is in no wheel");
         });
-        require(closing.size() == 0 && heir.size() == 0, "it is in no wheel");
     }
 
     private static void fire(TimerWheel wheel) {

@@ -6,7 +6,10 @@ import io.runnext.internal.jdk.Jdk;
 import io.runnext.internal.support.SpinLock;
 import io.runnext.internal.timer.Timer;
 import io.runnext.internal.timer.TimerWheel;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
@@ -182,6 +185,51 @@ public final class OrderingPairs {
         public void stopSearching(II_Result result) {
             searching.decrementAndGet();
             result.r2 = wheel.wakeTime() == Timer.NEVER ? 0 : 1;
+        }
+    }
+
+    /** A waiter that spends an old permit must see its outcome, or else be left a new permit. */
+    @JCStressTest
+    @State
+    @Outcome(
+            id = {"0, 1", "1, 0", "1, 1"},
+            expect = ACCEPTABLE)
+    public static class WakeFencesBeforeThePermit {
+        private static final VarHandle PERMIT = findPermit();
+
+        private final Thread thread = Thread.ofVirtual().unstarted(() -> {});
+        private final AtomicInteger outcome = new AtomicInteger();
+
+        public WakeFencesBeforeThePermit() {
+            LockSupport.unpark(thread);
+        }
+
+        @Actor
+        public void wake() {
+            outcome.lazySet(1);
+            Parking.wake(thread);
+        }
+
+        @Actor
+        public void park(II_Result result) {
+            PERMIT.setVolatile(thread, false);
+            result.r1 = outcome.get();
+        }
+
+        @Arbiter
+        public void parkAgain(II_Result result) {
+            result.r2 = (boolean) PERMIT.getVolatile(thread) ? 1 : 0;
+        }
+
+        private static VarHandle findPermit() {
+            Jdk.require();
+            try {
+                Class<?> type = Class.forName("java.lang.VirtualThread");
+                return MethodHandles.privateLookupIn(type, MethodHandles.lookup())
+                        .findVarHandle(type, "parkPermit", boolean.class);
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException(e);
+            }
         }
     }
 

@@ -26,14 +26,17 @@ public final class Checks {
         }
     }
 
+    static void printStack(Thread thread, StackTraceElement[] stack) {
+        System.out.println(thread);
+        Arrays.stream(stack).limit(12).forEach(frame -> System.out.println("    " + frame));
+    }
+
     /** Prints the goroutines and the scheduler's threads. It gives up if a broken scheduler keeps a lock. */
     public static void printDump() {
         Thread dumper = Thread.ofPlatform().daemon().start(() -> {
             System.out.println(Diagnostics.dump());
             Thread.getAllStackTraces().forEach((thread, stack) -> {
-                if (!thread.getName().startsWith("runnext-")) return;
-                System.out.println(thread.getName());
-                Arrays.stream(stack).limit(8).forEach(frame -> System.out.println("    " + frame));
+                if (thread.getName().startsWith("runnext-")) printStack(thread, stack);
             });
         });
         try {

@@ -6,6 +6,8 @@ import io.runnext.Channel;
 import io.runnext.Go;
 import io.runnext.Mutex;
 import io.runnext.WaitGroup;
+import io.runnext.internal.jdk.Carriers;
+import io.runnext.internal.scheduler.Fiber;
 import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.concurrent.CountDownLatch;
@@ -18,13 +20,20 @@ final class Interrupts {
     private Interrupts() {}
 
     static void start(Round round, SplittableRandom random) {
+        round.start(Round.Cast.GOROUTINE, random, _ -> {
+            for (int turn = 0; turn < 20 * WAITS; turn++) {
+                Go.gosched();
+                check(!Carriers.current().isInterrupted(), "another thread's interrupt stayed on the carrier");
+            }
+        });
         for (int i = random.nextInt(3); i >= 0; i--) {
             Channel<Thread> ready = Channel.buffered(1);
             round.start(random, own -> {
                 for (int wait = 0; wait < WAITS; wait++) {
                     check(!Thread.interrupted(), "one interrupt arrived twice");
                     check(ready.trySend(Thread.currentThread()), "a wait ended without its interrupt");
-                    awaitInterrupt(own, round.isAttended() && own.nextInt(8) == 0);
+                    // Only sysmon can get past a pinned wait; on the JDK's scheduler a few of them stop everything.
+                    awaitInterrupt(own, own.nextInt(8) == 0 && round.isAttended() && Fiber.current() != null);
                     round.advance();
                 }
                 ready.close();

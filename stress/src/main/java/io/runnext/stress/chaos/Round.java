@@ -76,6 +76,7 @@ final class Round {
             System.out.println(failure);
             System.out.println(round.stage.describe());
             Checks.printDump();
+            round.threads.forEach(actor -> Checks.printStack(actor, actor.getStackTrace()));
             throw new AssertionError("round " + seed + " failed", failure);
         }
     }
