@@ -35,6 +35,8 @@
     <maven.build.timestamp.format>yyyyMMdd-HHmmss</maven.build.timestamp.format>
     <!-- Extra Error Prone options of one module. -->
     <errorprone.options />
+    <!-- For a compilation that sets its own arguments: Error Prone in the lint profile, and otherwise a no-op. -->
+    <lint.plugin>-g</lint.plugin>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* ${errorprone.options}</errorprone>
     <!-- Tests tagged "long" run with -DexcludedGroups=none. -->
     <excludedGroups>long</excludedGroups>
@@ -204,6 +206,9 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java*/**/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>
@@ -220,6 +225,7 @@
       <id>lint</id>
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+        <lint.plugin>${errorprone} -XepOpt:NullAway:AnnotatedPackages=io.runnext</lint.plugin>
       </properties>
       <build>
         <plugins>

@@ -66,6 +66,25 @@
         </configuration>
         <executions>
           <execution>
+            <id>old-jvms</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java8</root>
+              </compileSourceRoots>
+              <compilerArgs combine.self="override">
+                <arg>-Xlint:all,-options,-processing</arg>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+                <arg>${lint.plugin}</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+          <execution>
             <id>default-testCompile</id>
             <configuration>
               <useModulePath>false</useModulePath>
@@ -84,7 +103,7 @@
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
-              <Premain-Class>io.runnext.internal.agent.Agent</Premain-Class>
+              <Premain-Class>io.runnext.internal.agent.Premain</Premain-Class>
               <Can-Retransform-Classes>true</Can-Retransform-Classes>
             </manifestEntries>
           </archive>

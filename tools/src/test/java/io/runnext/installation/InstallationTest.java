@@ -156,9 +156,7 @@ class InstallationTest {
 
     @Test
     void theClonesLauncherRunsAProgramWhereJava17IsTheDefault() throws Exception {
-        Optional<Path> java17 = findJava17();
-        assumeTrue(java17.isPresent() || Project.isCi(), "there is no Java 17 in /usr/lib/jvm");
-        Path home = java17.orElseThrow();
+        Path home = java17();
 
         Child.Result result = Command.of(user.resolve("a clone/runnext"), "run", "plain/plain/Main.java")
                 .in(folder)
@@ -168,6 +166,26 @@ class InstallationTest {
                 .run();
 
         assertThat(result.successfulOut()).contains(ON_RUNNEXT);
+    }
+
+    @Test
+    void theAgentExplainsItselfAndStepsAsideOnAnOlderJdk() throws Exception {
+        Path java = java17().resolve("bin/java");
+        String agent = "-javaagent:" + Project.jar();
+
+        Child.Result tolerant = Command.of(java, agent, "--version").run();
+        Child.Result strict =
+                Command.of(java, agent, "-Drunnext.required=true", "--version").run();
+
+        assertThat(tolerant.successfulOut()).contains(" 17");
+        assertThat(tolerant.err().lines()).singleElement().asString().contains("needs JDK 25, but this is JDK 17");
+        assertThat(strict.status()).isOne();
+    }
+
+    private static Path java17() throws IOException {
+        Optional<Path> home = findJava17();
+        assumeTrue(home.isPresent() || Project.isCi(), "there is no Java 17 in /usr/lib/jvm");
+        return home.orElseThrow();
     }
 
     private static Optional<Path> findJava17() throws IOException {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Agent {
     private Agent() {}
 
-    /** The JVM calls this before {@code main}. */
+    /** {@code Premain} calls this, on a JVM that can load it. */
     public static void premain(@Nullable String options, Instrumentation instrumentation) {
         try {
             if (options != null && !options.isEmpty()) {
@@ -41,7 +41,7 @@ public final class Agent {
         }
     }
 
-    /** Returns what stands in the way, or null once runnext is in place.  */
+    /** Returns what stands in the way, or null once runnext is in place. */
     private static @Nullable String install(Instrumentation instrumentation) {
         try {
             Schedulers.prepare();

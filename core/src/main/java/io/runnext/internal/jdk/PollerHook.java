@@ -84,7 +84,8 @@ public final class PollerHook {
         writers.wrapAll(UNSAFE.getReference(pollers, Internals.offset(pollers.getClass(), "writePollers")));
         long masterField = Internals.offset(pollers.getClass(), "masterPoller"); // serves Selector.select
         Object master = UNSAFE.getReference(pollers, masterField);
-        if (master != null) UNSAFE.putReference(pollers, masterField, readers.wrap(master));
+        var selectors = new Interception(hook.subclass, hook.beginRead, hook.end, new AtomicReferenceArray<>(0));
+        if (master != null) UNSAFE.putReference(pollers, masterField, selectors.wrap(master, 0, 1));
     }
 
     /** How the pollers of one direction are wrapped. */
@@ -92,14 +93,15 @@ public final class PollerHook {
             Class<?> subclass, IntPredicate begin, IntPredicate end, AtomicReferenceArray<@Nullable Thread> table) {
         void wrapAll(Object array) {
             Object[] pollers = (Object[]) array;
-            for (int i = 0; i < pollers.length; i++) pollers[i] = wrap(pollers[i]);
+            for (int i = 0; i < pollers.length; i++) pollers[i] = wrap(pollers[i], i, pollers.length);
         }
 
         @SuppressWarnings("unchecked") // the field's declared type
-        Object wrap(Object original) {
+        Object wrap(Object original, int index, int count) {
             long mapField = Internals.offset(POLLER, "map");
             long ownerField = Internals.offset(POLLER, "owner");
-            var map = new WaiterMap(table, (Map<Integer, Thread>) UNSAFE.getReference(original, mapField), begin);
+            var map = new WaiterMap(
+                    table, index, count, (Map<Integer, Thread>) UNSAFE.getReference(original, mapField), begin);
             try {
                 Object wrapper = UNSAFE.allocateInstance(subclass);
                 UNSAFE.putReference(wrapper, mapField, map);

@@ -1,6 +1,7 @@
 package io.runnext.internal.jdk;
 
 import java.util.AbstractMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -15,11 +16,21 @@ final class WaiterMap extends AbstractMap<Integer, Thread> implements IntPredica
     /** Higher descriptors go straight to the JDK's map. */
     private static final int TABLE_SIZE = 1 << 16;
 
+    private final int poller;
+    private final int pollers;
     private final IntPredicate begin;
     private final AtomicReferenceArray<@Nullable Thread> fast;
     private final Map<Integer, Thread> shared;
 
-    WaiterMap(AtomicReferenceArray<@Nullable Thread> fast, Map<Integer, Thread> shared, IntPredicate begin) {
+    /** The pollers of one direction share the array, and each has every so many of its descriptors. */
+    WaiterMap(
+            AtomicReferenceArray<@Nullable Thread> fast,
+            int poller,
+            int pollers,
+            Map<Integer, Thread> shared,
+            IntPredicate begin) {
+        this.poller = poller;
+        this.pollers = pollers;
         this.begin = begin;
         this.fast = fast;
         this.shared = shared;
@@ -52,9 +63,14 @@ final class WaiterMap extends AbstractMap<Integer, Thread> implements IntPredica
         return false;
     }
 
-    /** Only the waits that the JDK's poller has. */
+    /** A snapshot, from which the JDK's diagnostics count this poller's waits. */
     @Override
     public Set<Entry<Integer, Thread>> entrySet() {
-        return shared.entrySet();
+        var entries = new HashMap<>(shared);
+        for (int descriptor = poller; descriptor < fast.length(); descriptor += pollers) {
+            Thread thread = fast.get(descriptor);
+            if (thread != null) entries.put(descriptor, thread);
+        }
+        return entries.entrySet();
     }
 }
