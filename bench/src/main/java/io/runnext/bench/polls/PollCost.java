@@ -1,7 +1,6 @@
 package io.runnext.bench.polls;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -51,25 +50,14 @@ public final class PollCost {
     }
 
     private void measure(String jar, Mode mode) throws IOException, InterruptedException {
-        Process child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-javaagent:" + jar,
-                        "-Drunnext.required=true",
-                        "-Drunnext.maxprocs=1",
-                        "-Drunnext.polls=" + mode.polls,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        KernelTimer.class.getName(),
-                        Integer.toString(mode.threads))
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        for (String line : child.inputReader().readAllLines()) {
+        List<String> options = List.of(
+                "-javaagent:" + jar, "-Drunnext.required=true", "-Drunnext.maxprocs=1", "-Drunnext.polls=" + mode.polls);
+        for (String line : Fork.output(options, KernelTimer.class, mode.threads)) {
             String[] fields = line.split(" ", -1);
             rounds.computeIfAbsent(fields[0], _ -> new EnumMap<>(Mode.class))
                     .computeIfAbsent(mode, _ -> new ArrayList<>())
                     .add(new Round(Double.parseDouble(fields[1]), Double.parseDouble(fields[2])));
         }
-        if (child.waitFor() != 0) throw new IllegalStateException("the " + mode + " run failed");
     }
 
     private void print() {
