@@ -335,7 +335,7 @@ public final class Machine extends Thread {
             if (reason == YIELD_PREEMPTED) {
                 counters.preemptions++;
                 fiber.usedNanos = (int) Math.min((long) used + preemptAge, Sysmon.SLICE_NANOS);
-                upkeep.makeDue();
+                upkeep.afterPreemption();
                 scheduler.requeuePreempted(fiber);
             } else if (VirtualThreads.hasYielded(fiber.thread)) {
                 scheduler.global.push(fiber);

@@ -17,8 +17,8 @@ final class Upkeep {
     /** How long local work may keep the machine from the global queue and from the poller. */
     private static final long SHARED_NANOS = 250_000;
 
-    /** While others keep it busy, a machine gives a hog a turn this often. With the turn's length, that is a fifth. */
-    private static final long HOG_TURN_EVERY_NANOS = 10_000_000;
+    /** How long others may keep a machine from the hogs. With the length of a hog's turn, that leaves hogs a fifth. */
+    private static final long BETWEEN_HOGS_NANOS = 8_000_000;
 
     private final SchedulerCore scheduler;
     private int interval = 1;
@@ -28,6 +28,11 @@ final class Upkeep {
     private long sliceStart;
     private long globalPolledAt;
     private long hogTurnAt;
+
+    /** What ran since the last upkeep. A queue's wait counts from the end of its turn, or a long turn would earn the next. */
+    private boolean globalServed;
+
+    private boolean hogServed;
 
     Upkeep(SchedulerCore scheduler) {
         this.scheduler = scheduler;
@@ -40,6 +45,12 @@ final class Upkeep {
 
     void makeDue() {
         countdown = 0;
+    }
+
+    /** A run has been cut short. Those that it was cut for go first, and not others that were preempted before it. */
+    void afterPreemption() {
+        globalServed = true;
+        makeDue();
     }
 
     /** The time of the last upkeep. */
@@ -74,16 +85,21 @@ final class Upkeep {
     /** A task from the global queue, if local work has kept the machine from it for too long. */
     @Nullable
     Task pollOverdueGlobal() {
+        if (globalServed) globalPolledAt = now;
+        globalServed = false;
         if (now - globalPolledAt < SHARED_NANOS) return null;
         globalPolledAt = now;
-        return scheduler.pollShared();
+        Task task = scheduler.pollShared();
+        globalServed = task != null;
+        return task;
     }
 
     /** A hog whose guaranteed turn has come. */
     @Nullable
     Task pollOverdueHog() {
-        if (scheduler.hogs.isEmpty()) hogTurnAt = now;
-        return now - hogTurnAt < HOG_TURN_EVERY_NANOS ? null : pollHog();
+        if (hogServed || scheduler.hogs.isEmpty()) hogTurnAt = now;
+        hogServed = false;
+        return now - hogTurnAt < BETWEEN_HOGS_NANOS ? null : pollHog();
     }
 
     @Nullable
@@ -91,7 +107,7 @@ final class Upkeep {
         Task hog = scheduler.hogs.poll();
         if (hog != null) {
             makeDue();
-            hogTurnAt = scheduler.now();
+            hogServed = true;
         }
         return hog;
     }
