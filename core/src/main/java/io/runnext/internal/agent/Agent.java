@@ -7,6 +7,7 @@ import io.runnext.internal.jdk.JdkClock;
 import io.runnext.internal.preempt.LoopPolls;
 import io.runnext.internal.scheduler.SafePoint;
 import io.runnext.internal.scheduler.SchedulerCore;
+import io.runnext.internal.scheduler.YieldDemand;
 import io.runnext.internal.support.Settings;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandle;
@@ -66,7 +67,8 @@ public final class Agent {
         try {
             MethodHandle poll =
                     MethodHandles.lookup().findStatic(SafePoint.class, "poll", MethodType.methodType(boolean.class));
-            SchedulerCore.usePreemptor(LoopPolls.install(instrumentation, excluded, poll)::request);
+            SchedulerCore.usePreemptor(
+                    LoopPolls.install(instrumentation, excluded, YieldDemand.count(), poll)::request);
         } catch (ReflectiveOperationException | IllegalStateException e) {
             if (Settings.flag("runnext.required", false)) exit(e.getMessage() + " (runnext.required is set)");
             System.err.println("runnext: " + e.getMessage() + "; busy loops will lose their processor instead");

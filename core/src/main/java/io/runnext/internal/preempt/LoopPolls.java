@@ -7,6 +7,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 
 /** Makes the loops of classes that load from now on preemptible. A JVM has at most one. */
@@ -23,16 +24,18 @@ public final class LoopPolls {
      * Adds the transformer and starts the thread that arms polls. Needs {@code java.lang} open to this module.
      *
      * @param excludedPrefixes classes whose names start with one of these get no polls
+     * @param demand while this is zero, an armed site does nothing more than read it
      * @param poll a {@code ()boolean} handle that an armed site calls, on any thread. It yields if the scheduler has
      *     asked the current goroutine to, and returns whether it did. This method calls it once.
      * @throws IllegalStateException if polls are installed already, or this JVM does not admit them
      */
-    public static LoopPolls install(Instrumentation instrumentation, List<String> excludedPrefixes, MethodHandle poll) {
+    public static LoopPolls install(
+            Instrumentation instrumentation, List<String> excludedPrefixes, AtomicInteger demand, MethodHandle poll) {
         if (!poll.type().equals(MethodType.methodType(boolean.class))) {
             throw new IllegalArgumentException("the poll must be of type ()boolean, not " + poll.type());
         }
         try {
-            var sites = new Sites(HOOK_NAME, poll);
+            var sites = new Sites(HOOK_NAME, demand, poll);
             var transformer = new PollTransformer(excludedPrefixes, sites);
             rehearse(sites);
             var polls = new LoopPolls(new OverrunWatcher(thread -> sites.on(thread.getStackTrace())));

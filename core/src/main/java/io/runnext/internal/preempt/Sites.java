@@ -6,7 +6,7 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.function.IntConsumer;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Every poll site of the JVM, in a hash table of fixed size. A site is known by what a stack trace shows, a class's
@@ -34,25 +34,10 @@ final class Sites {
     private final String hookInternalName;
 
     /** Defines the hook under the given name, which must be new and in {@code java.lang}. */
-    Sites(String hookName, MethodHandle poll) throws ReflectiveOperationException {
-        var armedPoll = new ArmedPoll(poll, slots);
-        hook = PollHook.define(hookName, slots, armedPoll);
+    Sites(String hookName, AtomicInteger demand, MethodHandle poll) throws ReflectiveOperationException {
+        hook = PollHook.define(hookName, slots, demand, poll, site -> slots[site].countYield());
         hookInternalName = hookName.replace('.', '/');
-        // Links the call now, so that no goroutine has to with its stack nearly full.
-        armedPoll.accept(register(hookName, PollHook.METHOD_NAME, 0, false));
-    }
-
-    /** A record, because the JIT trusts its fields to be constant and so inlines the scheduler's poll. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared or printed, and the array is shared on purpose.
-    private record ArmedPoll(MethodHandle poll, Site[] slots) implements IntConsumer {
-        @Override
-        public void accept(int site) {
-            try {
-                if ((boolean) poll.invokeExact()) slots[site].countYield();
-            } catch (Throwable _) {
-                // Out of stack or heap. The loop did not ask to yield, so it must not hear of that.
-            }
-        }
+        PollHook.link(hook, register(hookName, PollHook.METHOD_NAME, 0, false));
     }
 
     String hookInternalName() {

@@ -66,7 +66,8 @@ public final class Preload {
                 WaitReason.class,
                 WaitTimer.class,
                 Worker.class,
-                WorkerPool.class);
+                WorkerPool.class,
+                YieldDemand.class);
         for (Class<?> named : List.of(
                 Arrays.class,
                 Integer.class,

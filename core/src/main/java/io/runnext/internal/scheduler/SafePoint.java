@@ -24,7 +24,7 @@ public final class SafePoint {
     /** Yields if the scheduler has asked the caller to, and returns whether it did. Harmless on any thread. */
     public static boolean poll() {
         Machine machine = Machine.current();
-        return machine != null && machine.attention && machine.scheduler.simulator == null && attend(machine);
+        return machine != null && machine.attention && attend(machine);
     }
 
     /** Hands the caller's processor on. The result goes to {@link #endBlocking}. */
@@ -51,6 +51,7 @@ public final class SafePoint {
     }
 
     private static boolean attend(Machine machine) {
+        if (machine.scheduler.simulator != null) return false; // it switches only at runnext's own operations
         if (Thread.currentThread() == machine) return false; // a timer's action, with no goroutine to stop
         try {
             StackGuard.check();

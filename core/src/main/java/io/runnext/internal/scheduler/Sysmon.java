@@ -59,6 +59,7 @@ final class Sysmon implements Runnable {
     private final AtomicInteger pace = new AtomicInteger(RELAXED);
     private final AtomicInteger machinesWanted = new AtomicInteger();
     private final TimerPrecision precision = new TimerPrecision();
+    private final YieldDemand demand = new YieldDemand();
     /** Set by goroutines, which may lack the stack to start the set-up themselves. */
     volatile boolean systemCallsWanted;
 
@@ -76,6 +77,7 @@ final class Sysmon implements Runnable {
     private long nextMachineAt;
     private long shortOfMachinesUntil;
     private int firstProcessor;
+    private boolean askedInPass;
 
     Sysmon(SchedulerCore scheduler) {
         this.scheduler = scheduler;
@@ -136,6 +138,7 @@ final class Sysmon implements Runnable {
                 LockSupport.parkNanos(RELAXED_NANOS); // each step can be taken again
             }
         }
+        demand.set(false);
         scheduler.network.dispose();
     }
 
@@ -150,10 +153,12 @@ final class Sysmon implements Runnable {
         }
         lastPass = now;
         nextLook = Timer.NEVER;
+        askedInPass = false;
         if (processorsRemoved) findDetached();
         boolean pressing = scheduler.network.cover(now);
         pressing |= watchProcessors(now);
         pressing |= scheduler.throttle.review(now) && scheduler.throttle.deferredCount() > 0;
+        demand.set(askedInPass || scheduler.throttle.isCrowded());
         pressing |= requeueRescued();
         if (systemCallsWanted) LateSetup.SYSTEM_CALLS.request();
         if (now - quotaCheckedAt >= ASLEEP_NANOS) {
@@ -223,6 +228,7 @@ final class Sysmon implements Runnable {
         }
         boolean firstAsk = watch.askedAt == 0;
         watch.askToYield(now);
+        askedInPass = true;
         long ignoredFor = now - watch.askedAt;
         if (ignoredFor < ARM_AFTER_NANOS) {
             lookAt(watch.askedAt + ARM_AFTER_NANOS);

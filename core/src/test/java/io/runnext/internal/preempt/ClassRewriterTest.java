@@ -51,6 +51,15 @@ class ClassRewriterTest {
     }
 
     @Test
+    void armedLoopCallsTheSchedulerOnlyWhileSomeRunIsWanted() throws Exception {
+        Class<?> subject = rig.load(Bytecodes.plainLoop(Bytecodes.NAME));
+        rig.arm(subject, "run");
+        rig.demand.set(0);
+        assertThat(Bytecodes.run(subject, 7)).isZero();
+        assertThat(rig.polls).hasValue(0);
+    }
+
+    @Test
     void classWithAFullConstantPoolIsLeftAlone() {
         byte[] full = Bytecodes.subject(code -> {
             var pool = code.constantPool();

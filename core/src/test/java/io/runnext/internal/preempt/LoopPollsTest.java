@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.security.ProtectionDomain;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.jar.JarOutputStream;
@@ -75,7 +76,7 @@ class LoopPollsTest {
 
         public static void premain(String options, Instrumentation given) {
             instrumentation = given;
-            polls = LoopPolls.install(given, List.of(), Rig.handle(Application::poll));
+            polls = LoopPolls.install(given, List.of(), new AtomicInteger(1), Rig.handle(Application::poll));
             given.addTransformer(new Application());
         }
 

@@ -16,6 +16,7 @@ final class Rig {
     private static final AtomicInteger HOOKS = new AtomicInteger();
 
     final AtomicInteger polls = new AtomicInteger();
+    final AtomicInteger demand = new AtomicInteger(1);
     final Sites sites;
     /** What an armed site calls in the scheduler's place. */
     volatile BooleanSupplier onPoll = () -> false;
@@ -26,7 +27,7 @@ final class Rig {
             return onPoll.getAsBoolean();
         });
         try {
-            sites = new Sites("java.lang.TestLoopPolls" + HOOKS.incrementAndGet(), poll);
+            sites = new Sites("java.lang.TestLoopPolls" + HOOKS.incrementAndGet(), demand, poll);
         } catch (ReflectiveOperationException failure) {
             throw new LinkageError("cannot define the hook", failure);
         }
