@@ -34,8 +34,8 @@ public final class BatchCost {
         Result stock = null;
         for (Side side : List.of(Side.JDK, Side.LIBRARY, Side.AGENT)) {
             List<String> options = side.jvmOptions(Path.of(arguments[0]));
-            Result result =
-                    Result.parse(Fork.output(options, Batch.class, side.name(), tasks, units).getFirst());
+            Result result = Result.parse(
+                    Fork.output(options, Batch.class, side.name(), tasks, units).getFirst());
             if (stock == null) stock = result;
             if (result.checksum != stock.checksum) throw new IllegalStateException(side + " computed another result");
             System.out.printf(

@@ -51,7 +51,10 @@ public final class PollCost {
 
     private void measure(String jar, Mode mode) throws IOException, InterruptedException {
         List<String> options = List.of(
-                "-javaagent:" + jar, "-Drunnext.required=true", "-Drunnext.maxprocs=1", "-Drunnext.polls=" + mode.polls);
+                "-javaagent:" + jar,
+                "-Drunnext.required=true",
+                "-Drunnext.maxprocs=1",
+                "-Drunnext.polls=" + mode.polls);
         for (String line : Fork.output(options, KernelTimer.class, mode.threads)) {
             String[] fields = line.split(" ", -1);
             rounds.computeIfAbsent(fields[0], _ -> new EnumMap<>(Mode.class))
