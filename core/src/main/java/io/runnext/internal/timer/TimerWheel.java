@@ -147,6 +147,7 @@ public final class TimerWheel {
             if (timer == null) throw new AssertionError();
             Timer last = timer.previous;
             vacate(slot);
+            if (slot >= SLOTS) warmList(timer, last);
             for (boolean more = true; more; ) {
                 Timer following = timer.next;
                 more = timer != last;
@@ -155,6 +156,14 @@ public final class TimerWheel {
                 link(timer, due ? DUE : slotFor(timer.deadline));
                 timer = following;
             }
+        }
+    }
+
+    /** Walks a cold list from both ends at once, which takes half as many cache misses in a row. */
+    private void warmList(Timer first, Timer last) {
+        for (Timer front = first, back = last; front != back && front.next != back; back = back.previous) {
+            front = front.next;
+            warmed++;
         }
     }
 
