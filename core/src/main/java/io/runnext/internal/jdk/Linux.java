@@ -18,6 +18,9 @@ public final class Linux {
     private static final boolean X64 = "amd64".equals(System.getProperty("os.arch"));
     private static final boolean ARM64 = "aarch64".equals(System.getProperty("os.arch"));
 
+    private static final int OPENAT = X64 ? 257 : 56;
+    private static final int READ = X64 ? 0 : 63;
+    private static final int CLOSE = X64 ? 3 : 57;
     private static final int PRCTL = X64 ? 157 : 167;
     private static final int PPOLL = X64 ? 271 : 73;
     private static final int GETTID = X64 ? 186 : 178;
@@ -27,6 +30,11 @@ public final class Linux {
 
     private static final int PR_SET_TIMERSLACK = 29;
     private static final int POLLIN = 1;
+    private static final int CLOSE_ON_EXEC = 0x80000;
+
+    /** Enough of a thread's status line to hold its number, name and state. */
+    private static final int STATUS_BYTES = 64;
+
     private static final int MEMBARRIER_PRIVATE_EXPEDITED = 1 << 3;
     private static final int MEMBARRIER_REGISTER = 1 << 4;
 
@@ -95,6 +103,24 @@ public final class Linux {
     /** The kernel's number for the calling thread. */
     public static int threadId() {
         return (int) call(GETTID, 0, 0, 0, 0);
+    }
+
+    /**
+     * Whether the kernel says that one of our threads runs or waits for a core; false also if it will not say. This does
+     * not use the JDK's files, which take locks that goroutines take too.
+     */
+    public static boolean wantsCore(int threadId) {
+        String path = "/proc/self/task/".concat(Integer.toString(threadId)).concat("/stat\0");
+        long buffer = UNSAFE.allocateMemory(STATUS_BYTES);
+        for (int i = 0; i < path.length(); i++) UNSAFE.putByte(buffer + i, (byte) path.charAt(i));
+        long file = call(OPENAT, -1, buffer, CLOSE_ON_EXEC, 0);
+        long length = file < 0 ? 0 : call(READ, file, buffer, STATUS_BYTES, 0);
+        if (file >= 0) call(CLOSE, file, 0, 0, 0);
+        long state = length - 1; // it follows the name, which is in brackets
+        while (state >= 2 && UNSAFE.getByte(buffer + state - 2) != ')') state--;
+        boolean runnable = state >= 2 && UNSAFE.getByte(buffer + state) == 'R';
+        UNSAFE.freeMemory(buffer);
+        return runnable;
     }
 
     /** Stops the kernel from making the calling thread's timed waits 50 microseconds late. */

@@ -1,6 +1,7 @@
 package io.runnext.internal.scheduler;
 
 import io.runnext.internal.jdk.Carriers;
+import io.runnext.internal.jdk.Linux;
 import io.runnext.internal.jdk.VirtualThreads;
 import io.runnext.internal.netpoll.NetPoller;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,9 @@ public final class Machine extends Thread {
     boolean runningHog;
 
     boolean guaranteedTurn;
+
+    /** The kernel's number for this thread, or zero while that is not known. */
+    int kernelId;
 
     /** Counts runnext operations, for {@link Search}. */
     int operations;
@@ -231,6 +235,7 @@ public final class Machine extends Thread {
     /** Returns false if the processor is lost, or if the work needs the carrier and the caller is a worker. */
     private boolean keepUp(Processor own, boolean onCarrier) {
         if (attention) attention = false;
+        if (kernelId == 0 && onCarrier && Linux.isLinked()) kernelId = Linux.threadId();
         upkeep.begin(own);
         intake.sampleNext();
         boolean networkDue = sleep.holdsEvents() || upkeep.isNetworkDue();

@@ -1,5 +1,6 @@
 package io.runnext.internal.scheduler;
 
+import io.runnext.internal.jdk.Linux;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
@@ -138,7 +139,10 @@ final class RunWatch {
         if (busyAt == now) return Verdict.COMPUTING;
         if (now - busyAt > STALLED_NANOS || verdict == Verdict.BLOCKED) return Verdict.BLOCKED;
         if (verdict == Verdict.COMPUTING && now - busyAt < STALLED_NANOS / 5) return Verdict.COMPUTING;
-        return isInNative(bean, machine) ? Verdict.BLOCKED : Verdict.COMPUTING;
+        if (!isInNative(bean, machine)) return Verdict.COMPUTING;
+        // On a busy host a thread often loses its core inside a short system call. Another thread would not help then.
+        int kernelId = machine.kernelId;
+        return kernelId != 0 && Linux.wantsCore(kernelId) ? Verdict.UNKNOWN : Verdict.BLOCKED;
     }
 
     /** Where the JVM cannot tell, this is constant, and the other signs decide. */
