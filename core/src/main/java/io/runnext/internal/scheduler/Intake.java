@@ -94,7 +94,9 @@ final class Intake {
     /** Fills the empty ring from the global queue. Returns whether there was anything. */
     boolean takeGlobalShare(Processor own) {
         int takers = Math.max(scheduler.processors.all().length, 1);
-        if (!scheduler.global.moveShareTo(own.queue, takers, RunQueue.CAPACITY / 2)) return false;
+        // Thieves leave a short ring alone, so a few tasks are better off where every machine takes them at once.
+        int most = scheduler.global.size() < takers * IdleMachines.LONG_QUEUE ? 1 : RunQueue.CAPACITY / 2;
+        if (!scheduler.global.moveShareTo(own.queue, takers, most)) return false;
         if (own.queue.size() > 1) announce(own); // they were out of sight for a moment
         return true;
     }
