@@ -22,8 +22,10 @@ final class Sysmon implements Runnable {
     /** How long a goroutine may run while only hogs wait. One that has used this much without stopping is a hog. */
     static final long SLICE_NANOS = 10_000_000;
 
-    /** How long it may run while others wait; also the length of a hog's guaranteed turn. */
-    private static final long SHORT_SLICE_NANOS = 2_000_000;
+    /** How long it may run while others wait. */
+    private static final long SHORT_SLICE_NANOS = 1_000_000;
+
+    private static final long GUARANTEED_TURN_NANOS = 2_000_000;
 
     /** How long it may run while a timer is due. */
     private static final long TIMER_SLICE_NANOS = 500_000;
@@ -220,7 +222,7 @@ final class Sysmon implements Runnable {
             }
         }
         if (!contended) return false;
-        if (age > 0 && age < SHORT_SLICE_NANOS && watch.needsProbe()) lookAt(now + Math.max(FASTEST_NANOS, age / 4));
+        if (age > 0 && age < GUARANTEED_TURN_NANOS && watch.needsProbe()) lookAt(now + Math.max(FASTEST_NANOS, age / 4));
         long slice = slice(owner, waiting);
         if (age < slice) {
             if (age > 0 || waiting == TIMER) lookAt(now + slice - age);
@@ -247,7 +249,7 @@ final class Sysmon implements Runnable {
 
     private static long slice(Machine owner, int waiting) {
         if (waiting == HOGS) return SLICE_NANOS;
-        if (owner.runningHog) return owner.guaranteedTurn ? SHORT_SLICE_NANOS : 0;
+        if (owner.runningHog) return owner.guaranteedTurn ? GUARANTEED_TURN_NANOS : 0;
         return waiting == TIMER ? TIMER_SLICE_NANOS : SHORT_SLICE_NANOS;
     }
 
