@@ -222,7 +222,8 @@ final class Sysmon implements Runnable {
             }
         }
         if (!contended) return false;
-        if (age > 0 && age < GUARANTEED_TURN_NANOS && watch.needsProbe()) lookAt(now + Math.max(FASTEST_NANOS, age / 4));
+        if (age > 0 && age < GUARANTEED_TURN_NANOS && watch.needsProbe())
+            lookAt(now + Math.max(FASTEST_NANOS, age / 4));
         long slice = slice(owner, waiting);
         if (age < slice) {
             if (age > 0 || waiting == TIMER) lookAt(now + slice - age);
