@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.List;
 import java.util.function.IntUnaryOperator;
 
 /** Answers each byte with a byte, on one virtual thread for each connection. */
@@ -16,8 +17,10 @@ final class EchoServer {
     public static void main(String[] arguments) throws IOException {
         System.out.println("port " + start(IntUnaryOperator.identity()).getLocalPort() + ".");
         for (int census = 1; System.in.read() >= 0; census++) {
-            int threads = ManagementFactory.getThreadMXBean().getThreadCount();
-            System.out.println("census " + census + ": " + threads + " threads, " + openDescriptors() + " descriptors");
+            List<String> threads = Thread.getAllStackTraces().keySet().stream()
+                    .map(Thread::getName)
+                    .toList();
+            System.out.println("census " + census + ": " + openDescriptors() + " descriptors, threads " + threads);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.runnext.netpoll;
 
+import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.runnext.testkit.Child;
@@ -8,18 +9,23 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** An idle connection costs a descriptor and a parked virtual thread, and nothing else. */
 class IdleConnectionsTest {
+    /** These start with the first slow run or short wait, whenever that comes, and end by themselves. */
+    private static final Set<String> PASSING_THREADS = Set.of("runnext-sampler", "runnext-setup");
+
     private final List<Socket> open = new ArrayList<>();
     private Child server;
     private int port;
     private int censuses;
 
-    private record Census(int threads, int descriptors) {}
+    private record Census(List<String> threads, int descriptors) {}
 
     @Test
     void eightThousandIdleConnectionsNeedNoMoreThreadsAndLeakNoDescriptors() throws Exception {
@@ -39,7 +45,9 @@ class IdleConnectionsTest {
         Census beside = census();
         exchange(idle, 1);
 
-        assertThat(beside.threads()).isLessThanOrEqualTo(alone.threads());
+        assertThat(beside.threads())
+                .isSubsetOf(alone.threads())
+                .hasSizeLessThanOrEqualTo(alone.threads().size());
         assertThat(beside.descriptors()).isGreaterThan(8100);
         for (Socket socket : idle) socket.close();
         while (census().descriptors() > alone.descriptors()) Thread.sleep(10);
@@ -77,7 +85,10 @@ class IdleConnectionsTest {
         var input = server.process().getOutputStream();
         input.write(0);
         input.flush();
-        Matcher counts = server.awaitOutput("census " + ++censuses + ": (\\d+) threads, (\\d+) descriptors");
-        return new Census(Integer.parseInt(counts.group(1)), Integer.parseInt(counts.group(2)));
+        Matcher found = server.awaitOutput("census " + ++censuses + ": (\\d+) descriptors, threads \\[(.*)]");
+        List<String> lasting = Stream.of(found.group(2).split(", "))
+                .filter(not(PASSING_THREADS::contains))
+                .toList();
+        return new Census(lasting, Integer.parseInt(found.group(1)));
     }
 }
