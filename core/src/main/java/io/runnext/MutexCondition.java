@@ -55,7 +55,7 @@ final class MutexCondition implements Condition {
         long deadline = Timer.deadlineAfter(now, unit.toNanos(time));
         if (Thread.interrupted()) throw new InterruptedException();
         Ticket self = enqueueAndUnlock();
-        boolean signalled = self.await(WaitReason.CONDITION, now, deadline) == SIGNALLED || !withdraw(self);
+        boolean signalled = self.await(WaitReason.CONDITION, now, deadline) == SIGNALLED || !waiters.withdraw(self);
         mutex.lock();
         if (!signalled && Thread.interrupted()) throw new InterruptedException();
         return signalled;
@@ -92,13 +92,6 @@ final class MutexCondition implements Condition {
         waiters.unlock();
         mutex.unlock();
         return self;
-    }
-
-    private boolean withdraw(Waiter self) {
-        waiters.lock();
-        boolean removed = waiters.remove(self);
-        waiters.unlock();
-        return removed;
     }
 
     private boolean wakeOldest(long beforeTicket) {

@@ -68,10 +68,7 @@ public final class Countdown {
         long now = nanos == Timer.NEVER ? 0 : Parking.now();
         boolean zero = isZero();
         if (!zero && self.await(WaitReason.WAIT_GROUP, now, Timer.deadlineAfter(now, nanos)) == RELEASED) return true;
-        waiters.lock();
-        boolean removed = waiters.remove(self);
-        waiters.unlock();
-        if (zero || !removed) return true;
+        if (!waiters.withdraw(self) || zero) return true;
         if (Thread.interrupted()) throw new InterruptedException();
         return false;
     }

@@ -115,13 +115,11 @@ final class ProcessorTable {
         }
     }
 
-    /** Moves a closed wheel's timers here. Returns false if there is no processor to take them. */
-    boolean adopt(TimerWheel orphans) {
+    /** Moves a closed wheel's timers here. Only the default scheduler adopts, and it never loses its processors. */
+    void adopt(TimerWheel orphans) {
         lock.lock();
-        boolean possible = all.length > 0;
-        if (possible) orphans.moveTo(all[0].timers);
+        orphans.moveTo(all[0].timers);
         lock.unlock();
-        return possible;
     }
 
     /** When a sleeping machine should next wake for a timer. */

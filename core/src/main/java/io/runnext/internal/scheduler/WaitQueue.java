@@ -50,6 +50,14 @@ public class WaitQueue extends SpinLock {
         return null;
     }
 
+    /** Like {@link #remove}, but takes the queue's own lock itself. */
+    public final boolean withdraw(Waiter waiter) {
+        lock();
+        boolean removed = remove(waiter);
+        unlock();
+        return removed;
+    }
+
     /** Returns false if a waker has removed it already. */
     public final boolean remove(Waiter waiter) {
         Waiter after = waiter.next;
