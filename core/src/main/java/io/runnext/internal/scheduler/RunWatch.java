@@ -137,12 +137,21 @@ final class RunWatch {
 
     private Verdict judge(ThreadMXBean bean, long now) {
         if (busyAt == now) return Verdict.COMPUTING;
-        if (now - busyAt > STALLED_NANOS || verdict == Verdict.BLOCKED) return Verdict.BLOCKED;
+        if (verdict == Verdict.BLOCKED) return Verdict.BLOCKED;
+        if (now - busyAt > STALLED_NANOS) {
+            if (!wantsCore()) return Verdict.BLOCKED;
+            busyAt = now; // with many threads to a core, a turn can be that long in coming
+            return Verdict.COMPUTING;
+        }
         if (verdict == Verdict.COMPUTING && now - busyAt < STALLED_NANOS / 5) return Verdict.COMPUTING;
         if (!isInNative(bean, machine)) return Verdict.COMPUTING;
         // On a busy host a thread often loses its core inside a short system call. Another thread would not help then.
+        return wantsCore() ? Verdict.UNKNOWN : Verdict.BLOCKED;
+    }
+
+    private boolean wantsCore() {
         int kernelId = machine.kernelId;
-        return kernelId != 0 && Linux.wantsCore(kernelId) ? Verdict.UNKNOWN : Verdict.BLOCKED;
+        return kernelId != 0 && Linux.wantsCore(kernelId);
     }
 
     /** Where the JVM cannot tell, this is constant, and the other signs decide. */

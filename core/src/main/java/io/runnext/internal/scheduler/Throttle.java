@@ -112,7 +112,10 @@ final class Throttle {
         return crowded;
     }
 
-    /** Returns whether a computing machine has finished or blocked. */
+    /**
+     * Returns whether a computing machine has finished. Blocking does not count: machines that are short of cores seem to
+     * block time and again, and would keep the cap from rising.
+     */
     private boolean followDetached(long now) {
         boolean progress = false;
         int size = detached.size();
@@ -133,7 +136,7 @@ final class Throttle {
                 scheduler.sysmon.pursue(watch, now);
             }
             if (stillDetached && watch.isComputing()) computing++;
-            else progress |= wasComputing;
+            progress |= wasComputing && !stillDetached;
         }
         return progress;
     }
