@@ -15,21 +15,28 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
 
 class ModelChecksTest {
-    private static final List<Class<?>> MODELS =
-            List.of(RunQueueModels.class, ChannelModels.class, LockModels.class, TimerModels.class, IdleModels.class);
+    /** Each group gets a JVM and a time-out of its own. */
+    static final List<List<Class<?>>> GROUPS = List.of(
+            List.of(RunQueueModels.class, TimerModels.class, IdleModels.class),
+            List.of(ChannelModels.class),
+            List.of(LockModels.class));
 
-    @Test
-    void modelsHoldUnderTheFirstSchedules() throws Exception {
-        assertAllHold(300);
+    @ParameterizedTest
+    @FieldSource("GROUPS")
+    void modelsHoldUnderTheFirstSchedules(List<Class<?>> group) throws Exception {
+        assertAllHold(300, group);
     }
 
-    @Test
+    @ParameterizedTest
+    @FieldSource("GROUPS")
     @Tag("long")
     @Timeout(value = 1, unit = TimeUnit.HOURS)
-    void modelsHoldUnderManySchedules() throws Exception {
-        assertAllHold(20_000);
+    void modelsHoldUnderManySchedules(List<Class<?>> group) throws Exception {
+        assertAllHold(20_000, group);
     }
 
     @Test
@@ -37,8 +44,8 @@ class ModelChecksTest {
         assertThat(explore(300, List.of(Models.Unsound.class)).err()).contains("broken: no update is lost");
     }
 
-    private static void assertAllHold(int schedules) throws Exception {
-        assertThat(explore(schedules, MODELS).successfulOut()).contains("all models hold");
+    private static void assertAllHold(int schedules, List<Class<?>> group) throws Exception {
+        assertThat(explore(schedules, group).successfulOut()).contains("all models hold");
     }
 
     private static Child.Result explore(int schedules, List<Class<?>> classes) throws Exception {
