@@ -60,6 +60,21 @@ class ThreadReuseTest {
     }
 
     @Test
+    void goroutinesThatTakeTurnsOnOneCarrierEachKeepTheirOwnScopedValue() throws Exception {
+        inStrictOrder(() -> Goroutines.inParallel(3, index -> {
+            if (index == 0) takeTurns("unbound");
+            else ScopedValue.where(SCOPED, "own " + index).run(() -> takeTurns("own " + index));
+        }));
+    }
+
+    private static void takeTurns(String expected) {
+        for (int turn = 0; turn < 10; turn++) {
+            assertThat(SCOPED.orElse("unbound")).isEqualTo(expected);
+            Go.gosched();
+        }
+    }
+
+    @Test
     void aLateInterruptOfAnIdleThreadReachesNobody() throws Exception {
         inStrictOrder(() -> {
             Thread finished = call(Thread::currentThread);

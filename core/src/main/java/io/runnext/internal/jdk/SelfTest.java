@@ -10,6 +10,9 @@ import java.util.concurrent.locks.LockSupport;
  * method handles on those paths are linked before any machine needs them.
  */
 public final class SelfTest extends SchedulerPool {
+    /** The JDK generates a class for a method handle at about its 128th call, which must not happen mid-switch. */
+    private static final int PARKS = 150;
+
     private final ArrayDeque<Runnable> submitted = new ArrayDeque<>();
     private final ArrayDeque<Runnable> timers = new ArrayDeque<>();
 
@@ -34,7 +37,7 @@ public final class SelfTest extends SchedulerPool {
             ThreadContext.leave(self);
             cleared[0] = name.get() == null && Carriers.current().equals(carrier);
             Thread.yield();
-            LockSupport.park();
+            for (int i = 0; i < PARKS; i++) Mounting.park(self);
             LockSupport.parkNanos(Long.MAX_VALUE);
         });
         Runnable original = VirtualThreads.task(thread);
@@ -47,8 +50,12 @@ public final class SelfTest extends SchedulerPool {
         Mounting.resume(thread, original);
         expect(cleared[0], "a thread's locals can be cleared");
         expect(VirtualThreads.hasYielded(thread) && submitted.poll() != null, "yield submits the task");
-        Mounting.resume(thread, original);
-        expect(VirtualThreads.claimParked(thread) && VirtualThreads.isRunnable(thread), "a parked thread can be woken");
+        for (int i = 0; i < PARKS; i++) {
+            Mounting.resume(thread, original);
+            expect(
+                    VirtualThreads.claimParked(thread) && VirtualThreads.isRunnable(thread),
+                    "a parked thread can be woken");
+        }
         Mounting.resume(thread, original);
         expect(timers.size() == 1, "a timed park uses the scheduler's timers");
         timers.remove().run();

@@ -27,6 +27,7 @@ public final class VirtualThreads {
     private static final int NO_INHERITANCE = Internals.intConstant(Thread.class, "NO_INHERIT_THREAD_LOCALS");
     private static final MethodHandle NEW =
             Internals.constructor(TYPE, Executor.class, String.class, int.class, Runnable.class);
+    private static final MethodHandle LEAVE_CARRIER = Internals.method(TYPE, "yieldContinuation");
     private static final long TASK = Internals.offset(TYPE, "runContinuation");
     private static final long STATE = Internals.offset(TYPE, "state");
     private static final long CARRIER = Internals.offset(TYPE, "carrierThread");
@@ -40,6 +41,7 @@ public final class VirtualThreads {
 
     private static final int RUNNING = Internals.intConstant(TYPE, "RUNNING");
     private static final int STARTED = Internals.intConstant(TYPE, "STARTED");
+    private static final int PARKING = Internals.intConstant(TYPE, "PARKING");
     private static final int PARKED = Internals.intConstant(TYPE, "PARKED");
     private static final int TIMED_PARKED = Internals.intConstant(TYPE, "TIMED_PARKED");
     private static final int TIMED_PARKING = Internals.intConstant(TYPE, "TIMED_PARKING");
@@ -110,6 +112,23 @@ public final class VirtualThreads {
         }
         if (UNSAFE.getBooleanVolatile(virtual, PERMIT)) UNSAFE.putBooleanVolatile(virtual, PERMIT, false);
         return true;
+    }
+
+    /** Parks the caller. Returns false at once if it has a permit or cannot leave its carrier. See {@link Mounting}. */
+    static boolean unmountToPark(Thread self) {
+        if (UNSAFE.getBooleanVolatile(self, PERMIT)) return false;
+        boolean left = false;
+        UNSAFE.putIntRelease(self, STATE, PARKING);
+        try {
+            left = (boolean) LEAVE_CARRIER.invokeExact((Object) self);
+        } catch (OutOfMemoryError _) {
+            // There was no room to save the stack.
+        } catch (Throwable e) {
+            throw Internals.unchecked(e);
+        } finally {
+            if (!left) UNSAFE.putIntVolatile(self, STATE, RUNNING);
+        }
+        return left;
     }
 
     /**

@@ -1,5 +1,6 @@
 package io.runnext.internal.scheduler;
 
+import io.runnext.internal.jdk.Mounting;
 import io.runnext.internal.jdk.VirtualThreads;
 import io.runnext.internal.support.SpinLock;
 import io.runnext.internal.timer.Timer;
@@ -52,7 +53,7 @@ public final class Parking {
         timer.arm(fiber, now, deadline);
         try {
             if (dependsOnUnmounting(deadline)) LockSupport.parkNanos(deadline - now);
-            else LockSupport.park();
+            else Mounting.park(fiber.thread);
         } finally {
             timer.disarm();
         }

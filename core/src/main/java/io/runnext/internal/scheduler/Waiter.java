@@ -1,6 +1,7 @@
 package io.runnext.internal.scheduler;
 
 import io.runnext.internal.jdk.Carriers;
+import io.runnext.internal.jdk.Mounting;
 import io.runnext.internal.support.SpinLock;
 import io.runnext.internal.timer.Timer;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
@@ -102,7 +103,7 @@ public class Waiter {
         fiber.waitReason = reason.code;
         try {
             if (deadline == Timer.NEVER) {
-                while (outcome == WAITING && !thread.isInterrupted()) LockSupport.park();
+                while (outcome == WAITING && !thread.isInterrupted()) Mounting.park(thread);
             } else {
                 awaitTimed(fiber, now, deadline);
             }
