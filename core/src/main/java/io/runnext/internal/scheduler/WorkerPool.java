@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class WorkerPool {
     private static final int CACHED = 64;
-    private static final int SHARED = 4096;
+
+    /** More costs more than it saves: the workers that stay longest are the oldest, with large interpreted frames. */
+    private static final int SHARED = 1024;
 
     /** A bounded stack of workers. */
     static final class Cache {
