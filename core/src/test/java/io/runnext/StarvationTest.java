@@ -62,6 +62,27 @@ class StarvationTest {
         Runtime.getRuntime().halt(0); // an orderly exit would share the cores with the loops
     }
 
+    @Test
+    void besideHogsAndShortRunsWithMoreProcessorsThanCores() throws Exception {
+        Jvm.check(Mode.LIBRARY, List.of("-XX:ActiveProcessorCount=1"), StarvationTest.class, "moreProcessorsThanCores");
+    }
+
+    /** Each spinner waits for a goroutine that is queued behind it, while a pair keeps the one core busy. */
+    static void moreProcessorsThanCores() throws Exception {
+        var stop = new AtomicBoolean();
+        Goroutines.run(8, () -> {
+            WaitGroup pair = Goroutines.pingPong(stop, () -> {});
+            for (int round = 0; round < TICKS; round++) {
+                Thread.sleep(1);
+                var released = new AtomicBoolean();
+                Go.go(() -> released.set(true));
+                Goroutines.spinUntil(released);
+            }
+            stop.set(true);
+            pair.await();
+        });
+    }
+
     /** Ticks until every hog has started and for some time more, and then starts one more goroutine. */
     private static Duration longestTick(int processors, Hog hog, int count) throws Exception {
         var stop = new AtomicBoolean();

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * and then wakes a machine unless one is searching. A machine that stops searching lowers the count, which fences, and
  * then looks at everything again in {@link #ensureCovered}. One of the two sees the other. A machine counts as
  * searching from the moment that somebody decides to wake it, so a burst of work wakes one machine, which wakes the
- * next. It is handed nothing: it competes for an idle processor itself.
+ * next. It is handed nothing: it competes for an idle processor itself. A burst into the global queue does not wait for
+ * that chain, because the kernel often queues a woken thread behind its waker while another core falls idle.
  *
  * <p><b>The keeper</b> is the one sleeping machine that also waits for the next timer and for sockets. While a busy
  * processor works through a short queue faster than a thief could help, the keeper is <i>watching</i>: it looks again
@@ -28,6 +29,11 @@ final class IdleMachines {
     /** A queue this long is worth a thief at once. */
     static final int LONG_QUEUE = 32;
 
+    /** A keeper that found work a moment ago watches only this briefly, and any backlog is worth waking it. */
+    private static final long BRIEF_WATCH_NANOS = 100_000;
+
+    private static final int BACKLOG = 2;
+
     private final SchedulerCore scheduler;
     private final ProcessorTable processors;
     private final AtomicInteger searching = new AtomicInteger();
@@ -39,7 +45,9 @@ final class IdleMachines {
     private int sleeperCount;
     private volatile @Nullable Machine keeper;
     private volatile long keeperDeadline = Timer.NEVER;
-    private volatile boolean watching;
+
+    /** While the keeper watches, the length of ring that wakes it early. Otherwise zero. */
+    private volatile int watchedBelow;
 
     IdleMachines(SchedulerCore scheduler, ProcessorTable processors) {
         this.scheduler = scheduler;
@@ -61,13 +69,15 @@ final class IdleMachines {
     /** Call after a fenced push to a processor's own queue. */
     void localWorkAdded(RunQueue queue) {
         if (processors.idleCount() == 0) scheduler.sysmon.alert();
-        else if (searching.get() == 0 && (!watching || queue.size() >= LONG_QUEUE)) wakeOne();
+        else if (searching.get() == 0 && queue.size() >= watchedBelow) wakeOne();
     }
 
     /** Call after a fenced push to a shared queue. */
     void workAdded() {
+        int searchers = searching.get();
         if (processors.idleCount() == 0) scheduler.sysmon.alert();
-        else wakeOne();
+        else if (searchers == 0) wakeOne();
+        else if (searchers < scheduler.global.size() && searchers < scheduler.cores.spare()) wakeBeside(searchers);
     }
 
     /** Call after adding a timer. It needs no machine yet if the keeper or sysmon will be up before it is due. */
@@ -109,9 +119,15 @@ final class IdleMachines {
         searching.decrementAndGet();
     }
 
-    /** Starts one search, unless one is under way or no processor is idle. */
+    /** Starts one search, unless one is under way, no processor is idle, or the keeper watches cores that are full. */
     void wakeOne() {
-        if (searching.get() != 0 || processors.idleCount() == 0 || !searching.compareAndSet(0, 1)) return;
+        if (searching.get() != 0 || processors.idleCount() == 0) return;
+        if (watchedBelow == 0 || !scheduler.cores.mayBeFull()) wakeBeside(0);
+    }
+
+    /** Starts one more search, unless the number of searches has changed. */
+    private void wakeBeside(int searchers) {
+        if (!searching.compareAndSet(searchers, searchers + 1)) return;
         Machine machine = takeSleeper();
         if (machine != null) rouse(machine);
         else scheduler.sysmon.requestMachine();
@@ -135,7 +151,7 @@ final class IdleMachines {
         if (keeper == null && processors.idleCount() > 0) {
             keeper = machine;
             keeperDeadline = deadline;
-            if (watch) watching = true;
+            if (watch) watchedBelow = watchNanos <= BRIEF_WATCH_NANOS ? BACKLOG : LONG_QUEUE;
         } else {
             machine.nextSleeper = sleepers;
             sleepers = machine;
@@ -151,7 +167,7 @@ final class IdleMachines {
         lock.lock();
         if (machine.sleeping) searching.incrementAndGet();
         machine.sleeping = false;
-        if (watching) watching = false;
+        watchedBelow = 0;
         keeperDeadline = Timer.NEVER;
         keeper = null;
         lock.unlock();
@@ -201,7 +217,7 @@ final class IdleMachines {
         if (scheduler.hasSharedWork() || !scheduler.hogs.isEmpty()) return true;
         for (Processor processor : processors.all()) {
             RunQueue queue = processor.queue;
-            boolean watched = watching && processor.owner != null && queue.size() < LONG_QUEUE;
+            boolean watched = processor.owner != null && queue.size() < watchedBelow;
             if (!watched && !queue.isEmpty()) return true;
         }
         return false;

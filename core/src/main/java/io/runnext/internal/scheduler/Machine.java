@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Machine extends Thread {
     private static final int GLOBAL_EVERY_TICKS = 61;
-    private static final int ID_BATCH = 1024;
 
     /** Why the mounted fiber yields. They are numbers because storing an enum costs a collector barrier. */
     static final int YIELD_PLAIN = 0;
@@ -26,6 +25,7 @@ public final class Machine extends Thread {
     final int id;
     final SchedulerCore scheduler;
     final Counters counters = new Counters();
+    final GoroutineIds ids = new GoroutineIds();
     final Upkeep upkeep;
     final Intake intake;
     final TimerPrecision precision = new TimerPrecision();
@@ -84,10 +84,9 @@ public final class Machine extends Thread {
     public volatile @Nullable Object attachment;
 
     private int run;
+    private int siblingRun;
     private boolean searching = true;
     private boolean resubmitted;
-    private long nextId;
-    private long idLimit;
 
     Machine(SchedulerCore scheduler, int id, String name) {
         super(scheduler.threadGroup, null, name, 0, false);
@@ -152,7 +151,7 @@ public final class Machine extends Thread {
         try {
             search.forget();
             run++;
-            if (held != null || acquire(-1)) work();
+            if (held != null || (!search.standsBack() && acquire(-1))) work();
             if (sleep.holdsEvents()) sleep.pollNetwork();
             release();
             if (scheduler.isTerminated()) {
@@ -190,7 +189,7 @@ public final class Machine extends Thread {
             if (task != null) return task;
             if (own.revoked) break;
             if (intake.fireTimers(own.timers, scheduler.now()) || intake.pollNetwork()) continue;
-            if (searching || scheduler.idle.tryStartSearching()) {
+            if (!search.standsBack() && (searching || scheduler.idle.tryStartSearching())) {
                 searching = true;
                 if (search.run(own, sleep.wasBrief())) continue;
             }
@@ -215,12 +214,24 @@ public final class Machine extends Thread {
             if (task != null) return task;
             task = upkeep.pollOverdueGlobal();
         }
+        if (task == null && !onCarrier) task = pollSibling(own.queue);
         do {
             if (task == null) task = own.queue.pollNext();
             if (task == null) task = pollForNewSlice(own);
             if (task == null || !scheduler.throttle.defers(task)) return task;
             task = null;
         } while (true);
+    }
+
+    /**
+     * When a goroutine has woken its parent and ended, one sibling may go first, since it needs no switch. The parent then
+     * collects two results for each time that it runs. That is worth its wait only while runs are very short.
+     */
+    @Nullable
+    Task pollSibling(RunQueue queue) {
+        if (run == siblingRun || !upkeep.areRunsTiny() || !queue.isParentAheadOfChild()) return null;
+        siblingRun = run + 1;
+        return queue.poll();
     }
 
     private @Nullable Task pollForNewSlice(Processor own) {
@@ -380,13 +391,5 @@ public final class Machine extends Thread {
             scheduler.workers.takeOver(own.workers);
         }
         held = null;
-    }
-
-    long newId() {
-        if (nextId == idLimit) {
-            nextId = SchedulerCore.reserveIds(ID_BATCH);
-            idLimit = nextId + ID_BATCH;
-        }
-        return nextId++;
     }
 }

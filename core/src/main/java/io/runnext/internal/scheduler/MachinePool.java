@@ -15,7 +15,6 @@ import java.util.concurrent.atomic.AtomicLong;
  * <p><b>Ownership.</b> The lock guards the list and the counts of retired machines.
  */
 public final class MachinePool {
-    private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final AtomicInteger IDS = new AtomicInteger();
 
     private final SchedulerCore scheduler;
@@ -109,7 +108,7 @@ public final class MachinePool {
      * that will run beside it, so that they can be spaced out.
      */
     boolean startNext() {
-        int companions = count > 0 ? 0 : Math.min(Math.min(scheduler.maxProcs(), CORES), limit) - 1;
+        int companions = count > 0 ? 0 : Math.min(Math.min(scheduler.maxProcs(), scheduler.cores.count()), limit) - 1;
         if (!start()) return false;
         if (companions <= 0) return true;
         var spacer = new Spacer(companions);

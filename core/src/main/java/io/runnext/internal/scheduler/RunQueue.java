@@ -72,6 +72,15 @@ final class RunQueue {
         return next == null ? null : NEXT.getAndSet(this, null);
     }
 
+    /** Owner only. Whether the next task is a thread, and the oldest is a child of its that has not started. */
+    boolean isParentAheadOfChild() {
+        int index = head;
+        return next instanceof Fiber parent
+                && index != tail
+                && slots[index & (slots.length - 1)] instanceof Goroutine child
+                && child.parentId == parent.id;
+    }
+
     /** The oldest task of the ring. */
     @Nullable
     Task poll() {

@@ -6,7 +6,6 @@ import io.runnext.internal.jdk.StackGuard;
 import io.runnext.internal.jdk.VirtualThreads;
 import io.runnext.internal.timer.Timer;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +20,6 @@ public final class SchedulerCore {
 
     private static final long ORIGIN = System.nanoTime();
 
-    /** Goroutine numbers are unique in the JVM, since a goroutine can outlive its scheduler. */
-    private static final AtomicLong NEXT_ID = new AtomicLong(1);
-
     public final FiberRegistry fibers = new FiberRegistry(this);
     public final Network network = new Network(this);
     public final MachinePool machines;
@@ -36,6 +32,7 @@ public final class SchedulerCore {
 
     final RescueList rescued = new RescueList();
     final ProcessorTable processors = new ProcessorTable(this);
+    final Cores cores = new Cores(processors);
     final IdleMachines idle = new IdleMachines(this, processors);
     final Throttle throttle = new Throttle(this);
     final JdkPool pool = new JdkPool(this);
@@ -132,7 +129,7 @@ public final class SchedulerCore {
     }
 
     private void identify(Task task, @Nullable Machine machine) {
-        task.id = machine != null ? machine.newId() : reserveIds(1);
+        task.id = machine != null ? machine.ids.next() : GoroutineIds.single();
         Fiber parent = machine != null ? machine.running : null;
         if (parent != null) task.parentId = parent.id;
         Observer listener = observer;
@@ -361,9 +358,5 @@ public final class SchedulerCore {
     /** How often sysmon has taken a processor from a machine. */
     public long retakes() {
         return sysmon.retakes();
-    }
-
-    static long reserveIds(int count) {
-        return NEXT_ID.getAndAdd(count);
     }
 }

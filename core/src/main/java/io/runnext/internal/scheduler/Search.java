@@ -11,17 +11,17 @@ import io.runnext.internal.support.SpinLock;
  * between two cores than the work around it.
  */
 final class Search {
-    private static final long PATIENCE_NANOS = 8_000;
+    private static final long PATIENCE_NANOS = 3_000;
     private static final long CHATTY_PATIENCE_NANOS = 100_000;
 
     /** A machine is chatty if it averages a runnext operation this often, and brisk if it averages a run this often. */
     private static final long CHATTY_NANOS = 60;
 
     private static final long BRISK_NANOS = 2_000;
-    private static final int ROUNDS = 4;
+    private static final int ROUNDS = 8;
 
     /** Each look costs the victim a cache miss, so rounds are spaced out. */
-    private static final long ROUND_NANOS = 3_000;
+    private static final long ROUND_NANOS = 1_500;
 
     /** How soon the keeper looks again at work that it declined; the longer applies to brisk or chatty victims. */
     private static final long SHORTEST_WATCH_NANOS = 50_000;
@@ -57,6 +57,14 @@ final class Search {
 
     void forget() {
         declined = false;
+    }
+
+    /** Whether the machine should only watch for now, because it would have no core of its own. See {@link Cores}. */
+    boolean standsBack() {
+        if (!scheduler.cores.mayBeFull() || !scheduler.cores.areFullWithout(machine, scheduler.now())) return false;
+        declined = true;
+        watchNanos = LONGEST_WATCH_NANOS;
+        return true;
     }
 
     /** Returns true once the thief's own queue or a shared one may hold work. */

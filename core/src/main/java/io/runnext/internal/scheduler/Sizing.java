@@ -16,6 +16,7 @@ final class Sizing {
     }
 
     void followQuota() {
+        scheduler.cores.recount();
         if (followsQuota) resize(quota(), false);
     }
 
@@ -58,7 +59,7 @@ final class Sizing {
         }
     }
 
-    private static int quota() {
-        return Math.min(Runtime.getRuntime().availableProcessors(), SchedulerCore.MOST_PROCESSORS);
+    private int quota() {
+        return Math.min(scheduler.cores.count(), SchedulerCore.MOST_PROCESSORS);
     }
 }

@@ -58,6 +58,11 @@ final class Upkeep {
         return now;
     }
 
+    /** Whether recent runs took about a microsecond or less. */
+    boolean areRunsTiny() {
+        return interval >= PERIOD_NANOS / 1_000;
+    }
+
     /** Reads the clock, and ends an inherited slice that has run out. */
     void begin(Processor processor) {
         long elapsed = scheduler.now() - now;
