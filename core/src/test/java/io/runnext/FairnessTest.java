@@ -51,8 +51,14 @@ class FairnessTest extends AtEachSize {
         besideEnoughOf(() -> {
             Channel<Integer> empty = Channel.unbuffered();
             while (!stop.get()) empty.tryReceive();
+            // A loop that has had no core since it was asked to yield has only lost its processor so far.
+            while (preemptions() == 0) empty.tryReceive();
         });
-        assertThat(scheduler.core.machines.totals().preemptions).isPositive();
+        assertThat(preemptions()).isPositive();
+    }
+
+    private long preemptions() {
+        return scheduler.core.machines.totals().preemptions;
     }
 
     @Test
