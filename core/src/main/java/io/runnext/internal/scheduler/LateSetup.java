@@ -1,6 +1,7 @@
 package io.runnext.internal.scheduler;
 
 import io.runnext.internal.jdk.Linux;
+import io.runnext.internal.support.Warning;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -35,9 +36,23 @@ enum LateSetup implements Runnable {
 
     @Override
     public void run() {
-        while (!hasRoom()) LockSupport.parkNanos(RETRY_NANOS);
-        if (this == SYSTEM_CALLS) Linux.link();
-        else RunWatch.loadProbe();
+        while (!attempt()) LockSupport.parkNanos(RETRY_NANOS);
+    }
+
+    /** Returns false if it should be tried again. No error reaches the application's uncaught-exception handler. */
+    private boolean attempt() {
+        try {
+            if (!hasRoom()) return false;
+            try {
+                if (this == SYSTEM_CALLS) Linux.link();
+                else RunWatch.loadProbe();
+            } catch (LinkageError | InternalError | RuntimeException e) {
+                new Warning("set-up of " + this + " failed, so hand-off and timers may be slower: " + e).print();
+            }
+            return true;
+        } catch (OutOfMemoryError e) {
+            return false;
+        }
     }
 
     /** A class that fails to initialise is broken for good, for the application too, so a shortage is waited out. */
@@ -46,7 +61,7 @@ enum LateSetup implements Runnable {
         if (runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory() < NEEDED_BYTES) return false;
         try (var _ = new FileInputStream(new File(System.getProperty("java.home"), "lib/modules"))) { // any file
             return true;
-        } catch (IOException | OutOfMemoryError e) {
+        } catch (IOException e) {
             return false;
         }
     }

@@ -22,8 +22,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class FullHeap {
     private static final Duration NAP = Duration.ofNanos(100_000);
+    private static final int WARM_UP_STEPS = 200;
 
     private final AtomicInteger working = new AtomicInteger();
+    private final AtomicInteger warm = new AtomicInteger();
     private final AtomicInteger errors = new AtomicInteger();
     private final AtomicLong unstarted = new AtomicLong();
     private final AtomicLong unreceived = new AtomicLong();
@@ -40,7 +42,7 @@ final class FullHeap {
     static void run(Duration length) throws Exception {
         var heap = new FullHeap();
         heap.startWork();
-        Thread.sleep(300); // an error in a class's first use is the JVM's to handle
+        heap.useEveryClass();
         Fault.repeat(length, heap::fillAndRelease);
         heap.over = true;
         Checks.eventually("goroutines hang", () -> heap.working.get() == 0);
@@ -49,6 +51,13 @@ final class FullHeap {
         check(heap.errors.get() > 0, "no goroutine ran out of memory");
         Checks.eventually("goroutines were lost, or ran although go threw", () -> heap.unstarted.get() == 0);
         check(heap.unreceived.get() == 0, "sends and receipts differ by %d", heap.unreceived.get());
+    }
+
+    /** A class that runs out of memory in its first use stays broken, which is the JVM's doing. */
+    private void useEveryClass() throws Exception {
+        Class<?> lateSetup = Class.forName("io.runnext.internal.scheduler.LateSetup");
+        for (Object job : lateSetup.getEnumConstants()) ((Runnable) job).run();
+        Checks.eventually("goroutines hang", () -> warm.get() == working.get());
     }
 
     @SuppressWarnings("LockNotBeforeTry") // the sleep is to make others queue
@@ -109,6 +118,8 @@ final class FullHeap {
         working.incrementAndGet();
         Go.go(() -> {
             try {
+                for (int i = 0; i < WARM_UP_STEPS; i++) step.run();
+                warm.incrementAndGet();
                 while (!over) attempt(step);
                 last.run();
             } catch (Throwable thrown) {
