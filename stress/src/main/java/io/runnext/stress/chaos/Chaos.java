@@ -21,6 +21,7 @@ public final class Chaos {
         long seed = options.seed;
         System.out.println("chaos: starting at seed " + seed);
         try {
+            if (options.soak) checkDefaultScheduler(); // opens the pollers, which stay, before anything is counted
             var soak = new Soak(Duration.ofSeconds(options.seconds));
             long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(options.seconds);
             int rounds = 0;
