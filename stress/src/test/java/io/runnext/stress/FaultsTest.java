@@ -19,6 +19,12 @@ class FaultsTest {
     }
 
     @Test
+    void theAgentSurvivesAFullHeap() throws Exception {
+        assertThat(Fault.OUT_OF_MEMORY.command(Mode.AGENT, 1).run().successfulOut())
+                .contains("survived");
+    }
+
+    @Test
     void randomProgramsSurviveBeingStoppedAndContinued() throws Exception {
         assertThat(Suspension.chaos(Mode.AGENT, 3).successfulOut()).contains("rounds passed");
     }

@@ -29,6 +29,8 @@ public final class VirtualThreads {
             Internals.constructor(TYPE, Executor.class, String.class, int.class, Runnable.class);
     private static final MethodHandle LEAVE_CARRIER = Internals.method(TYPE, "yieldContinuation");
     private static final long TASK = Internals.offset(TYPE, "runContinuation");
+    private static final long SCHEDULER = Internals.offset(TYPE, "scheduler");
+    private static final long MONITOR_PERMIT = Internals.offset(TYPE, "blockPermit");
     private static final long STATE = Internals.offset(TYPE, "state");
     private static final long CARRIER = Internals.offset(TYPE, "carrierThread");
     private static final long TIMER = Internals.offset(TYPE, "timeoutTask");
@@ -140,6 +142,21 @@ public final class VirtualThreads {
                 || UNSAFE.compareAndSetInt(virtual, STATE, TIMED_WAITING, UNBLOCKED);
     }
 
+    /** Submits a thread that may have missed a wake-up. If it had none, it sees a spurious one, which every wait allows. */
+    static void nudge(Thread virtual) {
+        if (claimParked(virtual) || claimAtMonitor(virtual) || isRunnable(virtual)) {
+            ((Executor) UNSAFE.getReference(virtual, SCHEDULER)).execute(task(virtual));
+        }
+    }
+
+    private static boolean claimAtMonitor(Thread virtual) {
+        int state = state(virtual);
+        boolean due = state == WAIT
+                || state == TIMED_WAIT
+                || (state == BLOCKED && UNSAFE.getBooleanVolatile(virtual, MONITOR_PERMIT));
+        return due && UNSAFE.compareAndSetInt(virtual, STATE, state, UNBLOCKED);
+    }
+
     /** Whether the thread is on its way into a timed park, rather than a timed {@code Object.wait}. */
     public static boolean isParkingTimed(Thread virtual) {
         return state(virtual) == TIMED_PARKING;
@@ -189,7 +206,7 @@ public final class VirtualThreads {
 
     /** Gives a thread that was submitted to us for the first time to the JDK's own scheduler, for good. */
     public static void startOnStockScheduler(Thread virtual) {
-        UNSAFE.putReferenceVolatile(TYPE.cast(virtual), Internals.offset(TYPE, "scheduler"), STOCK_SCHEDULER);
+        UNSAFE.putReferenceVolatile(TYPE.cast(virtual), SCHEDULER, STOCK_SCHEDULER);
         STOCK_SCHEDULER.execute(task(virtual));
     }
 

@@ -1,5 +1,6 @@
 package io.runnext.internal.preempt;
 
+import io.runnext.internal.jdk.Stacks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
@@ -38,7 +39,7 @@ public final class LoopPolls {
             var sites = new Sites(HOOK_NAME, demand, poll);
             var transformer = new PollTransformer(excludedPrefixes, sites);
             rehearse(sites);
-            var polls = new LoopPolls(new OverrunWatcher(thread -> sites.on(thread.getStackTrace())));
+            var polls = new LoopPolls(new OverrunWatcher(thread -> sites.on(Stacks.of(thread))));
             polls.request(Thread.currentThread(), () -> false); // loads and links all that sysmon will need
             polls.watcher.start();
             // Transformers that can retransform run last, so a coverage agent sees the class as it is on disk.

@@ -144,7 +144,11 @@ final class OverrunWatcher {
         }
         try {
             samplers.execute(() -> {
-                overrun.sample = sampler.apply(overrun.thread);
+                try {
+                    overrun.sample = sampler.apply(overrun.thread);
+                } catch (OutOfMemoryError _) {
+                    overrun.due = System.nanoTime() + LONGEST_DELAY;
+                }
                 post(overrun);
             });
         } catch (RejectedExecutionException allBusy) {

@@ -1,5 +1,6 @@
 package io.runnext.internal.trace;
 
+import io.runnext.internal.jdk.Stacks;
 import io.runnext.internal.scheduler.Fiber;
 import io.runnext.internal.scheduler.GoroutineState;
 import io.runnext.internal.scheduler.Machine;
@@ -93,7 +94,7 @@ final class Sampler {
     private static List<StackTraceElement> take(Fiber fiber, Run run, Budget budget) {
         if (fiber.id() != run.goroutine()) return List.of();
         long start = SchedulerCore.realTime();
-        List<StackTraceElement> frames = withoutPlumbing(fiber.thread().getStackTrace());
+        List<StackTraceElement> frames = withoutPlumbing(Stacks.of(fiber.thread()));
         // Waiting for a core or a collection is no cost of the stack, and must not end sampling for long.
         budget.left -= Math.min(SchedulerCore.realTime() - start, DEAREST_STACK_NANOS);
         return fiber.id() == run.goroutine() && fiber.tracedRuns == run.runs() ? frames : List.of();

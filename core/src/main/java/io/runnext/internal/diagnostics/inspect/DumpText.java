@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import io.runnext.internal.jdk.Stacks;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +38,7 @@ public final class DumpText {
 
     /** Nothing for a thread that is outside Java, such as the launcher's after main has returned. */
     static String thread(Thread thread) {
-        List<StackTraceElement> stack = Frames.trim(thread.getStackTrace());
+        List<StackTraceElement> stack = Frames.trim(Stacks.of(thread));
         if (stack.isEmpty()) return "";
         return "\nthread " + quoted(thread.getName()) + " [" + thread.getState() + "]:\n" + frames(stack);
     }

@@ -1,5 +1,6 @@
 package io.runnext.internal.diagnostics.inspect;
 
+import io.runnext.internal.jdk.Stacks;
 import io.runnext.internal.scheduler.Waiter;
 import java.util.Arrays;
 import java.util.List;
@@ -43,7 +44,7 @@ final class Frames {
 
     /** Whether a thread that is not a goroutine waits in one of runnext's primitives. */
     static boolean waitsInRunnext(Thread thread) {
-        return Stream.of(thread.getStackTrace())
+        return Stream.of(Stacks.of(thread))
                 .anyMatch(frame -> frame.getClassName().equals(Waiter.class.getName()));
     }
 

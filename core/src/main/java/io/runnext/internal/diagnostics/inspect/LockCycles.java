@@ -3,6 +3,7 @@ package io.runnext.internal.diagnostics.inspect;
 import static java.util.stream.Collectors.toSet;
 
 import io.runnext.internal.jdk.MonitorUse;
+import io.runnext.internal.jdk.Stacks;
 import io.runnext.internal.jdk.ThreadTracking;
 import io.runnext.internal.jdk.ThreadWaits;
 import io.runnext.internal.jdk.ThreadWaits.Kind;
@@ -139,7 +140,7 @@ public final class LockCycles {
             String holder = name(cycle.get((i + 1) % cycle.size()).thread);
             text.append(name(wait.thread) + " waits for " + lock + (mutex ? ", last locked by " : ", held by "))
                     .append(holder + ":\n")
-                    .append(DumpText.frames(Frames.trim(wait.thread.getStackTrace())));
+                    .append(DumpText.frames(Frames.trim(Stacks.of(wait.thread))));
         }
         return new Cycle(cycle.stream().map(wait -> wait.thread.threadId()).collect(toSet()), text.toString());
     }

@@ -1,5 +1,6 @@
 package io.runnext.internal.diagnostics.inspect;
 
+import io.runnext.internal.jdk.Stacks;
 import io.runnext.internal.jdk.VirtualThreads;
 import io.runnext.internal.scheduler.Fiber;
 import io.runnext.internal.scheduler.GoroutineState;
@@ -59,7 +60,7 @@ public record Sighting(
             boolean waits = state == GoroutineState.WAITING;
             boolean pinned = waits && VirtualThreads.carrier(thread) != null;
             String reason = waits ? Activity.reason(fiber) : "";
-            List<StackTraceElement> stack = stacks.computeIfAbsent(Frames.trim(thread.getStackTrace()), same -> same);
+            List<StackTraceElement> stack = stacks.computeIfAbsent(Frames.trim(Stacks.of(thread)), same -> same);
             if (reason.equals(Activity.PARK) || reason.equals(Activity.TIMED_PARK)) {
                 reason = Frames.waitingCall(stack, reason);
             }
