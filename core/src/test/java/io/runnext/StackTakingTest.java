@@ -35,7 +35,7 @@ class StackTakingTest {
         assertThat(overflows).isPositive();
     }
 
-    /** Tries at each depth from a full stack until there is room. A stranded goroutine hangs the wait, which calls nothing. */
+    /** Tries at each depth from a full stack until there is room. A stranded goroutine hangs the final loop. */
     @SuppressWarnings("InfiniteRecursion") // the overflow is the point
     private static void takeOnTheWayUp() {
         try {

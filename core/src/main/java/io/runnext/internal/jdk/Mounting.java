@@ -6,10 +6,10 @@ import java.util.function.Consumer;
 /**
  * Shorter ways to resume and to park a virtual thread than the JDK's.
  *
- * <p>The JDK's task locks the thread's interrupt lock on every unmount. That lock is a sixth of a switch, and serves only
- * to keep an interrupt from landing on a carrier that the thread has left. Here the carrier instead looks at the
- * interrupt flag after it has left, and takes the lock only if that is set. The JDK's park fences after marking the thread
- * as parking, which ours leaves out: to every other thread that mark means the same as running.
+ * <p>The JDK's task locks the thread's interrupt lock on every unmount. That lock is a sixth of a switch, and serves
+ * only to keep an interrupt from landing on a carrier that the thread has left. Here the carrier instead looks at the
+ * interrupt flag after it has left, and takes the lock only if that is set. The JDK's park fences after marking the
+ * thread as parking, which ours leaves out: to every other thread that mark means the same as running.
  *
  * <p>What happens to a thread once it has stopped is still the JDK's own code. The rest depends on the order of steps
  * inside the JDK, which no self-test can see. So it is used only on the update whose source it was checked against.

@@ -142,7 +142,7 @@ public final class VirtualThreads {
                 || UNSAFE.compareAndSetInt(virtual, STATE, TIMED_WAITING, UNBLOCKED);
     }
 
-    /** Submits a thread that may have missed a wake-up. If it had none, it sees a spurious one, which every wait allows. */
+    /** Submits a thread that may have missed a wake-up. If it had none, it sees a spurious one, as any wait may. */
     static void nudge(Thread virtual) {
         if (claimParked(virtual) || claimAtMonitor(virtual) || isRunnable(virtual)) {
             ((Executor) UNSAFE.getReference(virtual, SCHEDULER)).execute(task(virtual));

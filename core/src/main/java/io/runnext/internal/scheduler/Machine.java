@@ -224,8 +224,8 @@ public final class Machine extends Thread {
     }
 
     /**
-     * When a goroutine has woken its parent and ended, one sibling may go first, since it needs no switch. The parent then
-     * collects two results for each time that it runs. That is worth its wait only while runs are very short.
+     * When a goroutine has woken its parent and ended, one sibling may go first, since it needs no switch. The parent
+     * then collects two results each time that it runs. That is worth its wait only while runs are very short.
      */
     @Nullable
     Task pollSibling(RunQueue queue) {

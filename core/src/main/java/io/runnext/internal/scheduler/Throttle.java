@@ -113,8 +113,8 @@ final class Throttle {
     }
 
     /**
-     * Returns whether a computing machine has finished. Blocking does not count: machines that are short of cores seem to
-     * block time and again, and would keep the cap from rising.
+     * Returns whether a computing machine has finished. Blocking does not count: machines that are short of cores seem
+     * to block time and again, and would keep the cap from rising.
      */
     private boolean followDetached(long now) {
         boolean progress = false;
