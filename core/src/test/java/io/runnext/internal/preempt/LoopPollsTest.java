@@ -2,6 +2,7 @@ package io.runnext.internal.preempt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.runnext.internal.jdk.Jdk;
 import io.runnext.testkit.Await;
 import io.runnext.testkit.Command;
 import io.runnext.testkit.Mode;
@@ -75,6 +76,7 @@ class LoopPollsTest {
         private static volatile byte[] seenByOtherAgent;
 
         public static void premain(String options, Instrumentation given) {
+            Jdk.require();
             instrumentation = given;
             polls = LoopPolls.install(given, List.of(), new AtomicInteger(1), Rig.handle(Application::poll));
             given.addTransformer(new Application());
