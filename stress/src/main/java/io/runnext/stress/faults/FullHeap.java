@@ -44,11 +44,11 @@ final class FullHeap {
         heap.startWork();
         heap.useEveryClass();
         Fault.repeat(length, heap::fillAndRelease);
+        while (heap.errors.get() == 0) heap.fillAndRelease(); // the filler may have met every error itself so far
         heap.over = true;
         Checks.eventually("goroutines hang", () -> heap.working.get() == 0);
         Throwable failure = heap.failure.get();
         if (failure != null) throw new AssertionError("a goroutine failed", failure);
-        check(heap.errors.get() > 0, "no goroutine ran out of memory");
         Checks.eventually("goroutines were lost, or ran although go threw", () -> heap.unstarted.get() == 0);
         check(heap.unreceived.get() == 0, "sends and receipts differ by %d", heap.unreceived.get());
     }
