@@ -32,6 +32,7 @@ public final class SelfTest extends SchedulerPool {
         Thread thread = VirtualThreads.create(this, false, () -> {
             Thread self = Thread.currentThread();
             StackGuard.check();
+            StackGuard.checkApart();
             ThreadContext.enter(self, ThreadContext.capture());
             name.set("left behind");
             ThreadContext.leave(self);

@@ -7,6 +7,7 @@ import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
+import java.util.function.BiFunction;
 import java.util.function.IntConsumer;
 
 /**
@@ -22,6 +23,10 @@ public final class StackGuard {
     private static final int SLOTS = 500;
 
     private static final IntConsumer WIDE_FRAME = defineWideFrame();
+    private static final BiFunction<Object, Object, Object> APART = OutOfLine.of((same, _) -> {
+        check();
+        return same;
+    });
 
     @SuppressWarnings("FieldCanBeFinal") // a constant would let the compiler drop the branch
     private static int zero;
@@ -31,6 +36,14 @@ public final class StackGuard {
     /** Throws {@link StackOverflowError} unless the stack has room for any one runnext operation. */
     public static void check() {
         WIDE_FRAME.accept(zero);
+    }
+
+    /**
+     * The same, for code that an operation can reach halfway through. An inlined check is made on entry to the compiled
+     * method around it, where no handler for it is in force.
+     */
+    public static void checkApart() {
+        Object _ = APART.apply(APART, APART);
     }
 
     private static IntConsumer defineWideFrame() {

@@ -23,7 +23,7 @@ final class JdkPool extends SchedulerPool {
             Machine machine = Machine.current();
             if (machine != null && machine.takesBack(fiber)) return;
             try {
-                StackGuard.check();
+                StackGuard.checkApart();
             } catch (StackOverflowError e) {
                 // The JDK has made the thread runnable and will not submit it again. No call is safe here.
                 scheduler.submissionLost = true;
@@ -32,7 +32,7 @@ final class JdkPool extends SchedulerPool {
             scheduler.ready(fiber);
             return;
         }
-        StackGuard.check(); // a start that throws is undone
+        StackGuard.checkApart(); // a start that throws is undone
         Thread thread = VirtualThreads.threadOf(task);
         if (thread == null) throw new RejectedExecutionException("runnext's pool runs only virtual threads");
         Fiber known = Fiber.of(thread);
