@@ -55,6 +55,8 @@ public final class VirtualThreads {
     private static final int UNBLOCKED = Internals.intConstant(TYPE, "UNBLOCKED");
     private static final int YIELDED = Internals.intConstant(TYPE, "YIELDED");
     private static final int TERMINATED = Internals.intConstant(TYPE, "TERMINATED");
+    /** A bit that is added to the state while somebody takes the stack. Until it is gone, the task does nothing. */
+    private static final int SUSPENDED = Internals.intConstant(TYPE, "SUSPENDED");
 
     /** Where the JDK's own task, a method reference, keeps its thread. */
     private static final long TASK_THREAD = Internals.offset(
@@ -174,7 +176,13 @@ public final class VirtualThreads {
 
     /** Whether the thread stopped in {@code Thread.yield} and has not run since. */
     public static boolean hasYielded(Thread virtual) {
-        return state(virtual) == YIELDED;
+        return (state(virtual) & ~SUSPENDED) == YIELDED;
+    }
+
+    /** Whether the thread was started or woken and has not run since. */
+    public static boolean wasWoken(Thread virtual) {
+        int state = state(virtual) & ~SUSPENDED;
+        return state == STARTED || state == UNPARKED || state == UNBLOCKED;
     }
 
     /** Whether the thread has stopped to enter a monitor or in {@code Object.wait}, and has not run since. */

@@ -140,7 +140,7 @@ final class OverrunWatcher {
     private void startSample(Overrun overrun) {
         if (samplers == null) {
             samplers = new ThreadPoolExecutor(
-                    0, MOST_SAMPLERS, 10, SECONDS, new SynchronousQueue<>(), task -> daemon(task, "runnext-sampler"));
+                    0, MOST_SAMPLERS, 10, SECONDS, new SynchronousQueue<>(), OverrunWatcher::samplerThread);
         }
         try {
             samplers.execute(() -> {
@@ -163,6 +163,18 @@ final class OverrunWatcher {
         if (!waiting.isEmpty()) LockSupport.parkNanos(this, waiting.element().due - System.nanoTime());
         else if (policy.anyArmed()) LockSupport.parkNanos(this, LONGEST_DELAY);
         else LockSupport.park(this);
+    }
+
+    private static Thread samplerThread(Runnable poolWorker) {
+        return daemon(
+                () -> {
+                    try {
+                        poolWorker.run();
+                    } catch (OutOfMemoryError _) {
+                        // Waiting for the next sample allocates. The pool replaces this thread when it needs one.
+                    }
+                },
+                "runnext-sampler");
     }
 
     private static Thread daemon(Runnable task, String name) {

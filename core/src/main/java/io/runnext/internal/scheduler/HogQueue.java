@@ -5,9 +5,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Goroutines that have used up a slice, oldest first and each at most once.
  *
- * <p>The JDK submits a runnable thread again whenever somebody takes its stack trace, as the arming of loop polls does.
- * The spare entry of a goroutine that blocks is soon dropped. A hog is always runnable, so each of its entries would go
- * round for ever and earn it one more share.
+ * <p>The JDK submits a woken thread again whenever somebody takes its stack trace. The spare entry of a goroutine that
+ * blocks is soon dropped. A hog is always runnable, so each of its entries would go round for ever and earn it one more
+ * share.
  *
  * <p><b>Ordering.</b> A pusher has made the thread runnable and then reads {@code amongHogs}. A taker clears that and
  * then reads the thread's state. So if the pusher leaves it to the older entry, that entry runs it.

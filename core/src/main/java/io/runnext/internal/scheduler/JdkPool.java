@@ -29,7 +29,9 @@ final class JdkPool extends SchedulerPool {
                 scheduler.submissionLost = true;
                 return;
             }
-            scheduler.ready(fiber);
+            // Taking a stack submits a yielded thread once more, and each entry would go round for ever. Its machine
+            // keeps the first entry instead: see Machine.mount.
+            if (VirtualThreads.wasWoken(fiber.thread)) scheduler.ready(fiber);
             return;
         }
         StackGuard.checkApart(); // a start that throws is undone

@@ -331,6 +331,8 @@ public final class Machine extends Thread {
         if (observer != null) observer.stopped(this, fiber, stop(fiber, ended, reason));
         if (resubmitted) requeue(fiber, reason, used);
         else if (ended) fiber.scheduler.fibers.ended(fiber, this);
+        // It could not run while its stack was being taken, and JdkPool ignores the taker's submission.
+        else if (VirtualThreads.hasYielded(fiber.thread)) requeue(fiber, YIELD_PLAIN, 0);
         else fiber.stoppedAt = Math.max(upkeep.now(), scheduler.sysmon.lastPass());
     }
 

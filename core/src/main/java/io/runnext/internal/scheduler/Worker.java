@@ -84,8 +84,8 @@ final class Worker implements Runnable {
     }
 
     /**
-     * A worker that is resumed with nothing in hand ends. That dismisses it, and also covers the JDK submitting an idle
-     * worker after taking its stack trace: its entry in the pool then refers to a dead thread, which does no harm.
+     * A worker that is resumed with nothing in hand ends. That dismisses it, and also covers a spare queue entry that
+     * reaches an idle worker: its entry in the pool then refers to a dead thread, which does no harm.
      */
     private static @Nullable Goroutine takeInHand() {
         Machine machine = machine();
