@@ -49,6 +49,13 @@ final class Ambient {
         innermost = scope;
     }
 
+    /** Keeps later scopes from nesting in one that could not be closed, and from being cancelled with it. */
+    void abandon(Scope scope) {
+        for (Scope open = innermost; open != null; open = open.outer) {
+            if (open == scope) innermost = scope.outer;
+        }
+    }
+
     /** See {@link Go#uninterruptibly(Action)}. */
     <R extends @Nullable Object, X extends Exception> R shield(Action<? extends R, X> action)
             throws X, InterruptedException {

@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** A goroutine of a {@link Scope}. */
+/** A goroutine of a {@link Scope}. Its end must reach the scope even when the heap is full. */
 abstract class Child extends Goroutine {
     /** A chain of causes can be circular. */
     private static final int DEEPEST_CAUSE = 32;
@@ -18,6 +18,10 @@ abstract class Child extends Goroutine {
     final Scope scope;
     final Roster.Entry entry = new Roster.Entry(this);
     final Cancellation cancellation = new Cancellation();
+
+    /** What ended it. The thread that settles it writes this before {@link #publish}. */
+    @Nullable
+    Throwable thrown;
 
     Child(Scope scope) {
         this.scope = scope;
@@ -52,23 +56,38 @@ abstract class Child extends Goroutine {
     }
 
     /** Called after the scope has heard of the end, and before it stops waiting. */
-    void publish(@Nullable Throwable thrown, boolean byCancellation) {}
+    void publish(boolean byCancellation) {}
 
+    /** If it cannot start, that is its failure, and its turn passes on. */
     final void start() {
-        try {
-            Go.spawn(this);
-        } catch (RuntimeException | OutOfMemoryError e) {
-            end(e);
+        for (Child child = this; child != null; child = scope.roster.finished(child)) {
+            try {
+                Go.spawn(child);
+                return;
+            } catch (RuntimeException | OutOfMemoryError e) {
+                child.thrown = e;
+                child.settle();
+            }
         }
     }
 
     @Override
     protected final void run() {
-        Bindings.run(scope.bindings, this::runInScope);
+        try {
+            Bindings.run(scope.bindings, this::runInScope);
+        } catch (OutOfMemoryError e) {
+            thrown = e;
+        }
+        cancellation.exit();
+        try {
+            settle();
+        } finally {
+            Child next = scope.roster.finished(this);
+            if (next != null) next.start();
+        }
     }
 
     private void runInScope() {
-        Throwable thrown = null;
         try {
             new Ambient(cancellation, scope).enter();
             if (scope.isCancelled()) cancellation.cancel();
@@ -76,22 +95,20 @@ abstract class Child extends Goroutine {
         } catch (Throwable e) {
             thrown = e;
         }
-        cancellation.exit();
-        end(thrown);
     }
 
-    private void end(@Nullable Throwable thrown) {
+    private void settle() {
+        Throwable failure = thrown;
         boolean byCancellation = false;
         try {
             Throwable cause = scope.noteCutShort();
-            byCancellation = thrown != null && (cause != null || isCancelled()) && isEcho(thrown, cause);
-            if (thrown != null && !byCancellation) scope.failed(thrown, hasFuture());
+            byCancellation = failure != null && (cause != null || isCancelled()) && isEcho(failure, cause);
+            if (failure != null && !byCancellation) scope.failed(failure, hasFuture());
+        } catch (OutOfMemoryError _) {
+            // Only isEcho allocates, and only to copy suppressed exceptions, which make this a failure.
+            scope.failed(Objects.requireNonNull(failure), hasFuture());
         } finally {
-            try {
-                publish(thrown, byCancellation);
-            } finally {
-                scope.roster.finished(this);
-            }
+            publish(byCancellation);
         }
     }
 

@@ -26,9 +26,8 @@ final class Failures {
             Throwable earlier = first;
             if (earlier == null) {
                 first = failure;
-            } else if (earlier != failure && suppressed < MOST_SUPPRESSED && !suppresses(earlier, failure)) {
-                suppressed++;
-                earlier.addSuppressed(failure);
+            } else if (earlier != failure && suppressed < MOST_SUPPRESSED) {
+                suppress(earlier, failure);
             }
         }
     }
@@ -59,7 +58,13 @@ final class Failures {
         }
     }
 
-    private static boolean suppresses(Throwable earlier, Throwable failure) {
-        return Arrays.asList(earlier.getSuppressed()).contains(failure);
+    private void suppress(Throwable earlier, Throwable failure) {
+        try {
+            if (Arrays.asList(earlier.getSuppressed()).contains(failure)) return;
+            earlier.addSuppressed(failure);
+            suppressed++;
+        } catch (OutOfMemoryError _) {
+            // It is dropped, like those past the limit.
+        }
     }
 }

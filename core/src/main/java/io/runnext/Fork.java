@@ -12,8 +12,8 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scope's goroutine with a result. Closing {@code done} decides the outcome and publishes {@code result}: it has no
- * cause for success, a {@link CancellationException} for cancellation and an {@link ExecutionException} for failure.
+ * A scope's goroutine with a result. Closing {@code done} decides the outcome: its cause is a
+ * {@link CancellationException}, or else it has none and publishes {@code result} and {@code thrown}.
  */
 final class Fork<T extends @Nullable Object> extends Child implements Future<T> {
     final Conduit done = new Conduit(0);
@@ -41,10 +41,15 @@ final class Fork<T extends @Nullable Object> extends Child implements Future<T> 
     }
 
     @Override
-    void publish(@Nullable Throwable thrown, boolean byCancellation) {
-        if (thrown == null) done.close(null);
-        else if (!byCancellation) done.close(new ExecutionException(thrown));
-        else done.close(new CancellationException("the scope was cancelled").initCause(scope.peekCause()));
+    void publish(boolean byCancellation) {
+        Throwable cause = null;
+        try {
+            if (byCancellation)
+                cause = new CancellationException("the scope was cancelled").initCause(scope.peekCause());
+        } catch (OutOfMemoryError _) {
+            // The future fails instead, with what the interrupt led to.
+        }
+        done.close(cause);
     }
 
     @Override
@@ -69,11 +74,11 @@ final class Fork<T extends @Nullable Object> extends Child implements Future<T> 
     @SuppressWarnings("NullAway") // the result is null only if the task returned that
     public T get() throws InterruptedException, ExecutionException {
         if (!isDone()) done.receive();
-        Throwable outcome = done.closeCause();
-        if (outcome instanceof CancellationException cancelled) throw cancelled;
-        if (outcome == null) return result;
-        scope.reported(outcome.getCause());
-        throw new ExecutionException(outcome.getCause());
+        if (done.closeCause() instanceof CancellationException cancelled) throw cancelled;
+        if (thrown == null) return result;
+        var failure = new ExecutionException(thrown);
+        scope.reported(thrown);
+        throw failure;
     }
 
     @Override

@@ -11,12 +11,15 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The bridges between goroutines and the JDK's futures. */
 final class Futures {
     /** One signal for each future, or a loop of selects would pile up listeners on it. Its monitor guards it. */
     private static final Map<Future<?>, Conduit> SIGNALS = new WeakHashMap<>();
+
+    private static final long RETRY_NANOS = 1_000_000;
 
     private Futures() {}
 
@@ -50,6 +53,7 @@ final class Futures {
     }
 
     /** A channel that is closed once the future is done. */
+    @SuppressWarnings("CollectionUndefinedEquality") // identity is what is wanted
     private static Conduit signalOf(Future<?> future) {
         if (future instanceof Fork<?> fork) return fork.done;
         var signal = new Conduit(0);
@@ -58,7 +62,7 @@ final class Futures {
             return signal;
         }
         synchronized (SIGNALS) {
-            Conduit known = SIGNALS.putIfAbsent(future, signal);
+            Conduit known = SIGNALS.get(future);
             if (known != null) return known;
         }
         if (future instanceof CompletableFuture<?> stage) {
@@ -66,17 +70,30 @@ final class Futures {
         } else {
             Go.go(() -> watch(future, signal)); // such a future has no way to call back
         }
+        synchronized (SIGNALS) {
+            SIGNALS.putIfAbsent(future, signal); // only now that it is sure to be closed
+        }
         return signal;
     }
 
     private static void watch(Future<?> future, Conduit signal) throws InterruptedException {
         try {
-            future.get();
-        } catch (ExecutionException | CancellationException _) {
-            // The case's handler gets it from the future.
+            while (!awaitEnd(future)) LockSupport.parkNanos(RETRY_NANOS);
         } finally {
             signal.close(null);
         }
+    }
+
+    /** Returns false if it ran out of memory first. */
+    private static boolean awaitEnd(Future<?> future) throws InterruptedException {
+        try {
+            future.get();
+        } catch (ExecutionException | CancellationException _) {
+            // The case's handler gets it from the future.
+        } catch (OutOfMemoryError _) {
+            return future.isDone();
+        }
+        return true;
     }
 
     private static final class Async<T extends @Nullable Object> extends Goroutine {
@@ -100,7 +117,16 @@ final class Futures {
             try {
                 if (!future.isDone()) future.complete(compute());
             } catch (Throwable thrown) {
+                while (!tryFail(thrown)) LockSupport.parkNanos(RETRY_NANOS);
+            }
+        }
+
+        private boolean tryFail(Throwable thrown) {
+            try {
                 future.completeExceptionally(thrown);
+                return true;
+            } catch (OutOfMemoryError _) {
+                return false;
             }
         }
 

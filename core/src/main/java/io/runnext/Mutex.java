@@ -70,4 +70,18 @@ public final class Mutex implements Lock {
     public boolean isLocked() {
         return lock.isLocked();
     }
+
+    /**
+     * Locks without fail, for a condition's waiter, whose caller will unlock in any case. The wait has checked for room
+     * on the stack.
+     */
+    void relock() {
+        while (!lock.tryLock()) {
+            try {
+                if (lock.lockSlowly(false, Timer.NEVER)) return;
+            } catch (OutOfMemoryError _) {
+                SafePoint.poll(); // the holder may need this processor
+            }
+        }
+    }
 }

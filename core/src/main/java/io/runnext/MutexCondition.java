@@ -39,7 +39,7 @@ final class MutexCondition implements Condition {
     @Override
     public void awaitUninterruptibly() {
         enqueueAndUnlock().awaitUninterruptibly(WaitReason.CONDITION);
-        mutex.lock();
+        mutex.relock();
     }
 
     @Override
@@ -56,7 +56,7 @@ final class MutexCondition implements Condition {
         if (Thread.interrupted()) throw new InterruptedException();
         Ticket self = enqueueAndUnlock();
         boolean signalled = self.await(WaitReason.CONDITION, now, deadline) == SIGNALLED || !waiters.withdraw(self);
-        mutex.lock();
+        mutex.relock();
         if (!signalled && Thread.interrupted()) throw new InterruptedException();
         return signalled;
     }

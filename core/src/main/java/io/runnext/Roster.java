@@ -7,6 +7,7 @@ import io.runnext.internal.scheduler.Waiter;
 import io.runnext.internal.timer.Timer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a scope waits for: its goroutines, which start in order as the limit allows, and the scopes nested in it.
@@ -27,6 +28,7 @@ final class Roster {
         private final Object subject;
         private Entry previous = this;
         private Entry next = this;
+        private boolean cancelled;
 
         Entry(Object subject) {
             this.subject = subject;
@@ -85,19 +87,18 @@ final class Roster {
         return hasRoom;
     }
 
-    /** Passes the turn of a goroutine that has ended to the next. */
-    void finished(Child child) {
+    /** Passes the turn of a goroutine that has ended to the next, if any, which the caller must start. */
+    @Nullable
+    Child finished(Child child) {
         queue.lock();
         unlink(child.entry);
         var next = (Ticket) queue.claimFirst();
         if (next == null) running--;
         else dequeued(next);
         queue.unlock();
-        if (next != null) {
-            if (next.submitterWaits) next.wake(STARTED);
-            next.child.start();
-        }
+        if (next != null && next.submitterWaits) next.wake(STARTED);
         unfinished.lower(1);
+        return next == null ? null : next.child;
     }
 
     void add(Entry nested) {
@@ -110,6 +111,24 @@ final class Roster {
         queue.lock();
         unlink(nested);
         queue.unlock();
+    }
+
+    /**
+     * Gives one caller each goroutine and nested scope that was here at its first call, and then null. It moves them to
+     * the back one by one, so that it needs no memory.
+     */
+    @Nullable
+    Object nextToCancel() {
+        queue.lock();
+        Entry first = head.next;
+        boolean fresh = first != head && !first.cancelled;
+        if (fresh) {
+            first.cancelled = true;
+            unlink(first);
+            link(first);
+        }
+        queue.unlock();
+        return fresh ? first.subject : null;
     }
 
     /** The goroutines and nested scopes of this moment, oldest first. */

@@ -4,7 +4,6 @@ import io.runnext.internal.channel.Conduit;
 import io.runnext.internal.jdk.Bindings;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -152,16 +151,7 @@ public final class Scope implements AutoCloseable {
 
     /** Cancels the scope without waiting for it. Only the first cause counts. */
     public void cancel(Throwable cause) {
-        Objects.requireNonNull(cause, "cause");
-        Go.enter();
-        var pending = new ArrayDeque<Scope>(1);
-        for (Scope scope = this; scope != null; scope = pending.poll()) {
-            if (!scope.done.close(cause)) continue;
-            for (Object subject : scope.roster.snapshot()) {
-                if (subject instanceof Child child) child.cancellation.cancel();
-                else pending.add((Scope) subject);
-            }
-        }
+        spread(Objects.requireNonNull(cause, "cause"));
     }
 
     /** Whether the scope has been cancelled: by a call, a failure, its deadline, an outer scope or closing. */
@@ -206,7 +196,13 @@ public final class Scope implements AutoCloseable {
         for (Scope own = ambient.owner; own != null; own = own.parent) {
             if (own == this) throw new IllegalStateException("a goroutine cannot close its own scope");
         }
-        Throwable failure = finish();
+        Throwable failure;
+        try {
+            failure = finish();
+        } catch (OutOfMemoryError | StackOverflowError e) {
+            ambient.abandon(this);
+            throw e;
+        }
         ambient.innermost();
         if (failure != null) throw new CompletionException(failure);
     }
@@ -231,12 +227,23 @@ public final class Scope implements AutoCloseable {
     void failed(Throwable failure, boolean hasFuture) {
         failures.add(failure);
         if (!(carriesOn && hasFuture)) unreported.compareAndSet(null, failure);
-        if (!carriesOn) cancel(Objects.requireNonNull(failures.first()));
+        if (!carriesOn) spread(Objects.requireNonNull(failures.first()));
     }
 
     /** A caller has been given the failure, which may be that of an outer scope. */
     void reported(@Nullable Throwable failure) {
         for (Scope scope = this; scope != null; scope = scope.parent) scope.unreported.compareAndSet(failure, null);
+    }
+
+    /** Cancels this scope and those inside it. It needs no memory, since a full heap is one reason to cancel. */
+    private void spread(Throwable cause) {
+        Go.enter();
+        for (Scope scope = done.close(cause) ? this : null; scope != null; ) {
+            Object subject = scope.roster.nextToCancel();
+            if (subject == null) scope = scope == this ? null : scope.parent;
+            else if (!(subject instanceof Scope nested)) ((Child) subject).cancellation.cancel();
+            else if (nested.done.close(cause)) scope = nested;
+        }
     }
 
     private void submit(Child child) {
@@ -261,24 +268,35 @@ public final class Scope implements AutoCloseable {
     }
 
     private void expire() {
-        cancel(new TimeoutException("the scope's deadline has passed"));
+        try {
+            cancel(new TimeoutException("the scope's deadline has passed"));
+        } catch (OutOfMemoryError e) {
+            spread(e);
+        }
     }
 
     /** Returns the failure that nobody has been given. */
     private @Nullable Throwable finish() {
-        if (!isCancelled()) cancel(new Closed());
+        try {
+            if (!isCancelled()) cancel(new Closed());
+        } catch (OutOfMemoryError e) {
+            spread(e);
+        }
         Alarm pending = alarm;
         if (pending != null) pending.stop();
         boolean interrupted = false;
-        while (!roster.tryClose()) {
-            try {
-                roster.awaitGoroutines();
-                finishNested();
-            } catch (InterruptedException e) {
-                interrupted = true;
+        try {
+            while (!roster.tryClose()) {
+                try {
+                    roster.awaitGoroutines();
+                    finishNested();
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
             }
+        } finally {
+            if (interrupted) Thread.currentThread().interrupt();
         }
-        if (interrupted) Thread.currentThread().interrupt();
         if (parent != null) parent.roster.remove(entry);
         return unreported.getAndSet(null);
     }
@@ -362,7 +380,12 @@ public final class Scope implements AutoCloseable {
             }
             Ambient ambient = Ambient.current();
             var scope = new Scope(this, ambient.innermost(), own);
-            scope.begin(timeLeft);
+            try {
+                scope.begin(timeLeft);
+            } catch (OutOfMemoryError e) {
+                scope.finish();
+                throw e;
+            }
             ambient.opened(scope);
             return scope;
         }

@@ -44,6 +44,10 @@ public final class Cancellation {
     private void deliver() {
         if (!requested || delivered || deferrals > 0 || target == null) return;
         delivered = true;
-        target.interrupt();
+        try {
+            target.interrupt();
+        } catch (OutOfMemoryError _) {
+            // It has been woken. What failed is the JDK's closing of a channel that it was blocked on.
+        }
     }
 }

@@ -3,6 +3,7 @@ package io.runnext.internal.preempt;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.runnext.testkit.Await;
+import io.runnext.testkit.Ballast;
 import io.runnext.testkit.Command;
 import io.runnext.testkit.Mode;
 import java.util.List;
@@ -13,7 +14,6 @@ class SamplerMemoryTest {
     private static volatile Thread sampler;
     private static volatile boolean mayFill;
     private static volatile boolean uncaught;
-    private static volatile Object[] ballast;
 
     @Test
     void nothingReachesTheUncaughtExceptionHandler() throws Exception {
@@ -28,28 +28,17 @@ class SamplerMemoryTest {
         var watcher = new OverrunWatcher(_ -> {
             sampler = Thread.currentThread();
             while (!mayFill) Thread.onSpinWait();
-            for (int size = 1 << 16; size > 0; size /= 16) fill(size);
+            Ballast.fill();
             return noSites;
         });
         watcher.start();
         watcher.add(Thread.currentThread(), () -> sampler == null);
         Await.until("the sample has begun", () -> sampler != null);
-        sampler.join(1); // links the call while there is memory
+        sampler.join(1); // links these two calls while there is memory
+        Ballast.release();
         mayFill = true;
         sampler.join();
-        ballast = null;
+        Ballast.release();
         System.out.println("uncaught: " + uncaught);
-    }
-
-    private static void fill(int size) {
-        try {
-            while (true) {
-                var block = new Object[size];
-                block[0] = ballast;
-                ballast = block;
-            }
-        } catch (OutOfMemoryError _) {
-            // Smaller blocks may still fit.
-        }
     }
 }

@@ -7,9 +7,15 @@ import io.runnext.Case;
 import io.runnext.Channel;
 import io.runnext.Go;
 import io.runnext.Mutex;
+import io.runnext.Scope;
 import io.runnext.WaitGroup;
 import io.runnext.stress.chaos.Checks;
+import io.runnext.testkit.Ballast;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -32,17 +38,14 @@ final class FullHeap {
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private volatile boolean over;
 
-    private @Nullable Block ballast;
-
-    @SuppressWarnings("UnusedVariable") // its parts keep the heap full
-    private record Block(@Nullable Block next, Object bytes) {}
-
     private FullHeap() {}
 
     static void run(Duration length) throws Exception {
+        finishSetUp();
+        LastBytes.run();
         var heap = new FullHeap();
         heap.startWork();
-        heap.useEveryClass();
+        Checks.eventually("goroutines hang", () -> heap.warm.get() == heap.working.get());
         Fault.repeat(length, heap::fillAndRelease);
         while (heap.errors.get() == 0) heap.fillAndRelease(); // the filler may have met every error itself so far
         heap.over = true;
@@ -54,10 +57,9 @@ final class FullHeap {
     }
 
     /** A class that runs out of memory in its first use stays broken, which is the JVM's doing. */
-    private void useEveryClass() throws Exception {
+    private static void finishSetUp() throws Exception {
         Class<?> lateSetup = Class.forName("io.runnext.internal.scheduler.LateSetup");
         for (Object job : lateSetup.getEnumConstants()) ((Runnable) job).run();
-        Checks.eventually("goroutines hang", () -> warm.get() == working.get());
     }
 
     @SuppressWarnings("LockNotBeforeTry") // the sleep is to make others queue
@@ -83,6 +85,8 @@ final class FullHeap {
             group.go(() -> {});
             group.await();
         });
+        work(() -> Go.run(() -> {}));
+        for (int i = 0; i < 3; i++) work(FullHeap::useScopes);
         var mutex = new Mutex();
         for (int i = 0; i < 3; i++) {
             work(() -> {
@@ -93,6 +97,20 @@ final class FullHeap {
                     mutex.unlock();
                 }
             });
+        }
+    }
+
+    /** Nothing but a failure or the deadline ends these goroutines. */
+    private static void useScopes() throws Exception {
+        check(Scope.current().isEmpty(), "an earlier scope is still current");
+        try (Scope outer = Scope.builder().limit(2).timeout(NAP.multipliedBy(5)).open();
+                Scope inner = Scope.open()) {
+            Future<Object> endless = inner.fork(Channel.unbuffered()::receive);
+            for (int i = 0; i < 3; i++) outer.go(Channel.unbuffered()::receive);
+            Go.select(Go.onComplete(endless, _ -> 0, _ -> 0));
+            outer.join();
+        } catch (TimeoutException | CompletionException | CancellationException _) {
+            // The deadline, or a goroutine that ran out of memory.
         }
     }
 
@@ -139,17 +157,9 @@ final class FullHeap {
 
     private void fillAndRelease() throws InterruptedException {
         int enough = errors.get() + 20;
-        for (int size = 1 << 18; size > 0; size /= 16) fill(size);
-        for (int i = 0; i < 50 && errors.get() < enough; i++) fill(0); // takes whatever the goroutines let go of
-        ballast = null;
+        Ballast.fill();
+        for (int i = 0; i < 50 && errors.get() < enough; i++) Ballast.topUp();
+        Ballast.release();
         Thread.sleep(20);
-    }
-
-    private void fill(int blockSize) {
-        try {
-            while (true) ballast = new Block(ballast, new byte[blockSize]);
-        } catch (OutOfMemoryError _) {
-            // Smaller blocks may still fit.
-        }
     }
 }
