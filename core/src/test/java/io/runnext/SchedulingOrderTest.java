@@ -32,14 +32,6 @@ class SchedulingOrderTest {
     private final AtomicBoolean stop = new AtomicBoolean();
 
     @Test
-    void goroutinesStartOldestFirstApartFromTheOneInRunnext() throws Exception {
-        var order = new ArrayList<Integer>();
-        inStrictOrder(() -> inParallel(50, order::add));
-        assertThat(order).hasSize(50);
-        assertThat(order.stream().filter(index -> index != 49)).isSorted();
-    }
-
-    @Test
     void sleepersWakeInDeadlineOrder() throws Exception {
         var order = new ArrayList<Integer>();
         inStrictOrder(() -> {

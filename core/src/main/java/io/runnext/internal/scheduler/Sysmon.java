@@ -340,7 +340,7 @@ final class Sysmon implements Runnable {
         }
     }
 
-    private void startMachines(long now) {
+    void startMachines(long now) {
         for (; machinesWanted.get() > 0; machinesWanted.decrementAndGet()) {
             if (now >= nextMachineAt && !scheduler.isTerminated()) {
                 if (scheduler.machines.startNext()) continue;
