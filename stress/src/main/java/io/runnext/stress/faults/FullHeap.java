@@ -111,6 +111,10 @@ final class FullHeap {
             outer.join();
         } catch (TimeoutException | CompletionException | CancellationException _) {
             // The deadline, or a goroutine that ran out of memory.
+        } catch (IllegalArgumentException e) {
+            // The JVM throws one shared error, which a try statement cannot add to itself as suppressed.
+            if (e.getCause() instanceof OutOfMemoryError shared) throw shared;
+            throw e;
         }
     }
 
