@@ -85,6 +85,16 @@ final class IdleMachines {
         if (sleepsPast(wakeTime)) workAdded();
     }
 
+    /**
+     * Call after publishing the poller, which the keeper reads after taking its post. One that is parked must move there
+     * even if a search is under way: a search ends without waking it, and nobody else polls while there is a keeper.
+     */
+    void pollerOpened() {
+        Machine machine = keeper;
+        if (machine != null) LockSupport.unpark(machine);
+        else workAdded();
+    }
+
     /** Whether neither the keeper nor sysmon will look at the timers again by this time. */
     boolean sleepsPast(long time) {
         return time < keeperDeadline && time < scheduler.sysmon.wakeTime();

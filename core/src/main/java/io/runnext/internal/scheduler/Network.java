@@ -116,7 +116,8 @@ public final class Network {
     }
 
     /** Returns null, which leaves the wait to the JDK's poller, if the scheduler has ended or descriptors ran out. */
-    private @Nullable NetPoller open() {
+    @Nullable
+    NetPoller open() {
         if (poller.get() == null && !scheduler.isTerminated()) {
             try {
                 var fresh = new NetPoller(Parking::wake);
@@ -124,7 +125,7 @@ public final class Network {
                 fresh.poll(warmUp);
                 warmUp.free();
                 if (!poller.compareAndSet(null, fresh)) fresh.close();
-                else scheduler.idle.workAdded(); // a keeper that is parked must move to the poller
+                else scheduler.idle.pollerOpened();
             } catch (IOException e) {
                 return null;
             }
