@@ -19,6 +19,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
 class ModelChecksTest {
+    private static final int FEW = 300;
+
     /** Each group gets a JVM and a time-out of its own. */
     static final List<List<Class<?>>> GROUPS = List.of(
             List.of(RunQueueModels.class, TimerModels.class, IdleModels.class),
@@ -28,7 +30,7 @@ class ModelChecksTest {
     @ParameterizedTest
     @FieldSource("GROUPS")
     void modelsHoldUnderTheFirstSchedules(List<Class<?>> group) throws Exception {
-        assertAllHold(300, group);
+        assertAllHold(FEW, group);
     }
 
     @ParameterizedTest
@@ -41,7 +43,7 @@ class ModelChecksTest {
 
     @Test
     void aRaceThatNeedsOneSwitchIsFound() throws Exception {
-        assertThat(explore(300, List.of(Models.Unsound.class)).err()).contains("broken: no update is lost");
+        assertThat(explore(FEW, List.of(Models.Unsound.class)).err()).contains("broken: no update is lost");
     }
 
     private static void assertAllHold(int schedules, List<Class<?>> group) throws Exception {
@@ -51,6 +53,7 @@ class ModelChecksTest {
     private static Child.Result explore(int schedules, List<Class<?>> classes) throws Exception {
         Command command = Command.java(Mode.LIBRARY)
                 .add("-XX:+EnableDynamicAgentLoading", "-XX:ActiveProcessorCount=1") // so that nothing spins first
+                .add("-XX:TieredStopAtLevel=" + (schedules == FEW ? 1 : 4)) // C2 would be most of a short run
                 .main(Models.class, schedules);
         classes.forEach(models -> command.add(models.getName()));
         return command.run();
