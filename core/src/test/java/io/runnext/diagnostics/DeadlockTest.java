@@ -127,7 +127,7 @@ class DeadlockTest {
                 new ReentrantReadWriteLock().writeLock(),
                 new Object(),
                 Thread.ofPlatform().daemon()::start);
-        cross(new Object(), new ReentrantLock(), work -> go(() -> pinned(work)));
+        cross(new Mutex(), new ReentrantLock(), work -> go(() -> pinned(work)));
         Await.until("six cycles are found", () -> Diagnostics.deadlocks().size() == 6);
         timedCross(new Mutex(), new Mutex());
         timedCross(new ReentrantLock(), new ReentrantLock());

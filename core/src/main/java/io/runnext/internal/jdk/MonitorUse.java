@@ -29,8 +29,8 @@ public record MonitorUse(@Nullable Object wanted, List<Object> held) {
     private static final long CONTINUATION = Internals.offset(VirtualThreads.TYPE, "cont");
     private static final Object SCOPE = Internals.staticValue(VirtualThreads.TYPE, "VTHREAD_SCOPE");
 
-    /** For a platform thread or a pinned one. Null if it has ended. */
-    static @Nullable MonitorUse ofMounted(Thread thread) {
+    /** For a platform thread only. Null if it has ended. */
+    static @Nullable MonitorUse ofPlatform(Thread thread) {
         try {
             Object snapshot = TAKE.invoke(thread);
             if (snapshot == null) return null;

@@ -56,11 +56,12 @@ public final class ThreadWaits {
         return (Thread) UNSAFE.getReferenceVolatile(lock, OWNER);
     }
 
-    /** The monitors of a thread that waits without a time-out, or null if it has moved on. */
+    /**
+     * The monitors of a thread that waits without a time-out, or null if it has moved on or is pinned. The JVM's snapshot
+     * of a pinned thread crashes if the thread unmounts and mounts meanwhile, and nothing can keep it from that.
+     */
     public static @Nullable MonitorUse monitors(Thread thread) {
-        if (!thread.isVirtual() || VirtualThreads.carrier(thread) != null) {
-            return kind(thread) == Kind.NONE ? null : MonitorUse.ofMounted(thread);
-        }
+        if (!thread.isVirtual()) return kind(thread) == Kind.NONE ? null : MonitorUse.ofPlatform(thread);
         // The thread must not mount while its frames are walked. The JDK takes a stack trace in the same way.
         int state = UNSAFE.getIntVolatile(thread, STATE);
         if (state != PARKED && state != BLOCKED) return null;
