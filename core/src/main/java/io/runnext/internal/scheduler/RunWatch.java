@@ -1,8 +1,8 @@
 package io.runnext.internal.scheduler;
 
 import io.runnext.internal.jdk.Linux;
+import io.runnext.internal.jdk.NativeCalls;
 import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +53,7 @@ final class RunWatch {
     /** See {@link LateSetup}. */
     static void loadProbe() {
         ThreadMXBean bean = ManagementFactory.getThreadMXBean();
-        isInNative(bean, Thread.currentThread());
+        NativeCalls.isInOne(Thread.currentThread());
         cpuTime(bean, Thread.currentThread());
         threads = bean;
     }
@@ -129,13 +129,13 @@ final class RunWatch {
             long used = cpuTime(bean, machine);
             if (first || used - cpuTime > BUSY_CPU_NANOS) busyAt = now;
             if (first) firstCpuTime = used;
-            else verdict = judge(bean, now);
+            else verdict = judge(now);
             cpuTime = used;
         }
         probedAt = now;
     }
 
-    private Verdict judge(ThreadMXBean bean, long now) {
+    private Verdict judge(long now) {
         if (busyAt == now) return Verdict.COMPUTING;
         if (verdict == Verdict.BLOCKED) return Verdict.BLOCKED;
         if (now - busyAt > STALLED_NANOS) {
@@ -144,7 +144,7 @@ final class RunWatch {
             return Verdict.COMPUTING;
         }
         if (verdict == Verdict.COMPUTING && now - busyAt < STALLED_NANOS / 5) return Verdict.COMPUTING;
-        if (!isInNative(bean, machine)) return Verdict.COMPUTING;
+        if (!NativeCalls.isInOne(machine)) return Verdict.COMPUTING;
         // On a busy host a thread often loses its core inside a short system call. Another thread would not help then.
         return wantsCore() ? Verdict.UNKNOWN : Verdict.BLOCKED;
     }
@@ -157,11 +157,6 @@ final class RunWatch {
     /** Where the JVM cannot tell, this is constant, and the other signs decide. */
     private static long cpuTime(ThreadMXBean bean, Thread thread) {
         return bean.isThreadCpuTimeSupported() ? bean.getThreadCpuTime(thread.threadId()) : 0;
-    }
-
-    private static boolean isInNative(ThreadMXBean bean, Thread thread) {
-        ThreadInfo info = bean.getThreadInfo(thread.threadId());
-        return info != null && info.isInNative();
     }
 
     private record StillRunning(Machine machine, int run) implements BooleanSupplier {
