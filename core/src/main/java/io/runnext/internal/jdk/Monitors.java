@@ -9,21 +9,10 @@ import java.util.List;
  * flag and submits it, some time later.
  */
 public final class Monitors {
-    private static final long STATE = Internals.offset(VirtualThreads.TYPE, "state");
     private static final long FLAGGED = Internals.offset(VirtualThreads.TYPE, "onWaitingList");
-    private static final int BLOCKED = Internals.intConstant(VirtualThreads.TYPE, "BLOCKED");
-    private static final int UNBLOCKED = Internals.intConstant(VirtualThreads.TYPE, "UNBLOCKED");
-    private static final int WAIT = Internals.intConstant(VirtualThreads.TYPE, "WAIT");
-    private static final int TIMED_WAIT = Internals.intConstant(VirtualThreads.TYPE, "TIMED_WAIT");
     private static final Thread UNBLOCKER = findUnblocker();
 
     private Monitors() {}
-
-    /** Whether a virtual thread has stopped to enter a monitor or in {@code Object.wait}, and has not run since. */
-    public static boolean isAwaited(Thread virtual) {
-        int state = UNSAFE.getIntVolatile(virtual, STATE);
-        return state == BLOCKED || state == UNBLOCKED || state == WAIT || state == TIMED_WAIT;
-    }
 
     /** Returns once each of the threads whose monitor has been released is with its scheduler. */
     public static void awaitHandOffs(List<Thread> waiters) {

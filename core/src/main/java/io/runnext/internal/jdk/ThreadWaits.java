@@ -1,6 +1,17 @@
 package io.runnext.internal.jdk;
 
 import static io.runnext.internal.jdk.Internals.UNSAFE;
+import static io.runnext.internal.jdk.VirtualThreads.BLOCKED;
+import static io.runnext.internal.jdk.VirtualThreads.MONITOR_PERMIT;
+import static io.runnext.internal.jdk.VirtualThreads.PARKED;
+import static io.runnext.internal.jdk.VirtualThreads.PERMIT;
+import static io.runnext.internal.jdk.VirtualThreads.STATE;
+import static io.runnext.internal.jdk.VirtualThreads.SUSPENDED;
+import static io.runnext.internal.jdk.VirtualThreads.TIMED_PARKED;
+import static io.runnext.internal.jdk.VirtualThreads.TIMED_WAIT;
+import static io.runnext.internal.jdk.VirtualThreads.UNBLOCKED;
+import static io.runnext.internal.jdk.VirtualThreads.UNPARKED;
+import static io.runnext.internal.jdk.VirtualThreads.WAIT;
 
 import java.lang.invoke.MethodHandle;
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
@@ -18,17 +29,6 @@ public final class ThreadWaits {
         TIMED
     }
 
-    private static final long STATE = Internals.offset(VirtualThreads.TYPE, "state");
-    private static final int PARKED = Internals.intConstant(VirtualThreads.TYPE, "PARKED");
-    private static final int TIMED_PARKED = Internals.intConstant(VirtualThreads.TYPE, "TIMED_PARKED");
-    private static final int WAIT = Internals.intConstant(VirtualThreads.TYPE, "WAIT");
-    private static final int TIMED_WAIT = Internals.intConstant(VirtualThreads.TYPE, "TIMED_WAIT");
-    private static final int BLOCKED = Internals.intConstant(VirtualThreads.TYPE, "BLOCKED");
-    private static final int SUSPENDED = Internals.intConstant(VirtualThreads.TYPE, "SUSPENDED");
-    private static final int UNPARKED = Internals.intConstant(VirtualThreads.TYPE, "UNPARKED");
-    private static final int UNBLOCKED = Internals.intConstant(VirtualThreads.TYPE, "UNBLOCKED");
-    private static final long PARK_PERMIT = Internals.offset(VirtualThreads.TYPE, "parkPermit");
-    private static final long BLOCK_PERMIT = Internals.offset(VirtualThreads.TYPE, "blockPermit");
     private static final MethodHandle SUBMIT = Internals.method(VirtualThreads.TYPE, "submitRunContinuation");
     private static final long OWNER = Internals.offset(AbstractOwnableSynchronizer.class, "exclusiveOwnerThread");
 
@@ -45,7 +45,7 @@ public final class ThreadWaits {
                 default -> Kind.NONE;
             };
         }
-        int state = UNSAFE.getIntVolatile(thread, STATE) & ~SUSPENDED;
+        int state = VirtualThreads.state(thread) & ~SUSPENDED;
         if (state == BLOCKED) return Kind.MONITOR;
         if (state == PARKED || state == WAIT) return Kind.UNTIMED;
         return state == TIMED_PARKED || state == TIMED_WAIT ? Kind.TIMED : Kind.NONE;
@@ -63,7 +63,7 @@ public final class ThreadWaits {
     public static @Nullable MonitorUse monitors(Thread thread) {
         if (!thread.isVirtual()) return kind(thread) == Kind.NONE ? null : MonitorUse.ofPlatform(thread);
         // The thread must not mount while its frames are walked. The JDK takes a stack trace in the same way.
-        int state = UNSAFE.getIntVolatile(thread, STATE);
+        int state = VirtualThreads.state(thread);
         if (state != PARKED && state != BLOCKED) return null;
         if (!UNSAFE.compareAndSetInt(thread, STATE, state, state | SUSPENDED)) return null;
         try {
@@ -76,7 +76,7 @@ public final class ThreadWaits {
 
     /** A waker that met the suspended state has left only a permit. It wrote that first, and we the state. */
     private static void resubmitIfWoken(Thread thread, int state) {
-        if (!UNSAFE.getBooleanVolatile(thread, state == PARKED ? PARK_PERMIT : BLOCK_PERMIT)) return;
+        if (!UNSAFE.getBooleanVolatile(thread, state == PARKED ? PERMIT : MONITOR_PERMIT)) return;
         if (!UNSAFE.compareAndSetInt(thread, STATE, state, state == PARKED ? UNPARKED : UNBLOCKED)) return;
         try {
             SUBMIT.invokeExact((Object) thread);

@@ -30,8 +30,8 @@ public final class VirtualThreads {
     private static final MethodHandle LEAVE_CARRIER = Internals.method(TYPE, "yieldContinuation");
     private static final long TASK = Internals.offset(TYPE, "runContinuation");
     private static final long SCHEDULER = Internals.offset(TYPE, "scheduler");
-    private static final long MONITOR_PERMIT = Internals.offset(TYPE, "blockPermit");
-    private static final long STATE = Internals.offset(TYPE, "state");
+    static final long MONITOR_PERMIT = Internals.offset(TYPE, "blockPermit");
+    static final long STATE = Internals.offset(TYPE, "state");
     private static final long CARRIER = Internals.offset(TYPE, "carrierThread");
     private static final long TIMER = Internals.offset(TYPE, "timeoutTask");
     static final long CONTINUATION = Internals.offset(TYPE, "cont");
@@ -44,19 +44,19 @@ public final class VirtualThreads {
     private static final int RUNNING = Internals.intConstant(TYPE, "RUNNING");
     private static final int STARTED = Internals.intConstant(TYPE, "STARTED");
     private static final int PARKING = Internals.intConstant(TYPE, "PARKING");
-    private static final int PARKED = Internals.intConstant(TYPE, "PARKED");
-    private static final int TIMED_PARKED = Internals.intConstant(TYPE, "TIMED_PARKED");
+    static final int PARKED = Internals.intConstant(TYPE, "PARKED");
+    static final int TIMED_PARKED = Internals.intConstant(TYPE, "TIMED_PARKED");
     private static final int TIMED_PARKING = Internals.intConstant(TYPE, "TIMED_PARKING");
     private static final int TIMED_WAITING = Internals.intConstant(TYPE, "TIMED_WAITING");
-    private static final int BLOCKED = Internals.intConstant(TYPE, "BLOCKED");
-    private static final int WAIT = Internals.intConstant(TYPE, "WAIT");
-    private static final int TIMED_WAIT = Internals.intConstant(TYPE, "TIMED_WAIT");
-    private static final int UNPARKED = Internals.intConstant(TYPE, "UNPARKED");
-    private static final int UNBLOCKED = Internals.intConstant(TYPE, "UNBLOCKED");
+    static final int BLOCKED = Internals.intConstant(TYPE, "BLOCKED");
+    static final int WAIT = Internals.intConstant(TYPE, "WAIT");
+    static final int TIMED_WAIT = Internals.intConstant(TYPE, "TIMED_WAIT");
+    static final int UNPARKED = Internals.intConstant(TYPE, "UNPARKED");
+    static final int UNBLOCKED = Internals.intConstant(TYPE, "UNBLOCKED");
     private static final int YIELDED = Internals.intConstant(TYPE, "YIELDED");
     private static final int TERMINATED = Internals.intConstant(TYPE, "TERMINATED");
     /** A bit that is added to the state while somebody takes the stack. Until it is gone, the task does nothing. */
-    private static final int SUSPENDED = Internals.intConstant(TYPE, "SUSPENDED");
+    static final int SUSPENDED = Internals.intConstant(TYPE, "SUSPENDED");
 
     /** Where the JDK's own task, a method reference, keeps its thread. */
     private static final long TASK_THREAD = Internals.offset(
@@ -228,7 +228,7 @@ public final class VirtualThreads {
         }
     }
 
-    private static int state(Thread virtual) {
+    static int state(Thread virtual) {
         return UNSAFE.getIntVolatile(virtual, STATE);
     }
 }

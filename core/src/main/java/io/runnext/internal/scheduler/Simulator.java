@@ -1,6 +1,7 @@
 package io.runnext.internal.scheduler;
 
 import io.runnext.internal.jdk.Monitors;
+import io.runnext.internal.jdk.VirtualThreads;
 import io.runnext.internal.timer.Timer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -172,7 +173,7 @@ public final class Simulator implements Observer {
 
     @Override
     public void stopped(Machine machine, Fiber fiber, Stop how) {
-        if (how == Stop.BLOCKED && Monitors.isAwaited(fiber.thread)) atMonitors.add(fiber.thread);
+        if (how == Stop.BLOCKED && VirtualThreads.waitsAtMonitor(fiber.thread)) atMonitors.add(fiber.thread);
     }
 
     /** At the start of a runnext operation. */
