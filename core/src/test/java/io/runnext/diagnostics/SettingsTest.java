@@ -1,10 +1,12 @@
 package io.runnext.diagnostics;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.runnext.Channel;
 import io.runnext.Go;
 import io.runnext.internal.support.Settings;
+import io.runnext.testkit.Await;
 import io.runnext.testkit.Child;
 import io.runnext.testkit.Mode;
 import io.runnext.testkit.Project;
@@ -76,6 +78,27 @@ class SettingsTest {
             assertThat(result.status()).isEqualTo(1);
             assertThat(result.err()).startsWith("runnext: runnext.http must be a port that is free");
         }
+    }
+
+    static void outliveARefusal() throws Exception {
+        assertThatIllegalArgumentException()
+                .isThrownBy(SettingsTest::hello)
+                .withMessageStartingWith("runnext.cpuprofile");
+        Await.until(
+                "the server and the trace have ended",
+                () -> Thread.getAllStackTraces().keySet().stream()
+                        .noneMatch(thread -> thread.getName().matches("runnext-(http|trace)")));
+    }
+
+    @Test
+    void aRefusedStartLeavesNoServerAndNoTraceRunning() throws Exception {
+        Programs.run(
+                Mode.LIBRARY,
+                SettingsTest.class,
+                "outliveARefusal",
+                "-Drunnext.http=0",
+                "-Drunnext.trace=/dev/null",
+                "-Drunnext.cpuprofile=/no/such/folder/cpu");
     }
 
     @Test

@@ -10,9 +10,8 @@ import io.runnext.internal.scheduler.Machine;
 import io.runnext.internal.scheduler.Network;
 import io.runnext.internal.scheduler.Preload;
 import io.runnext.internal.scheduler.SchedulerCore;
-import io.runnext.internal.support.Background;
+import io.runnext.internal.support.Errand;
 import io.runnext.internal.support.Settings;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -114,13 +113,9 @@ public final class Schedulers {
      * to threads that live for ever.
      */
     private static <T> T onPlatformThread(Supplier<T> work) {
-        ThreadGroup group = Background.rootGroup();
         try {
-            return CompletableFuture.supplyAsync(
-                            work, task -> new Thread(group, task, "runnext-start", 0, false).start())
-                    .join();
+            return new Errand<>("runnext-start", work).join();
         } catch (CompletionException e) {
-            if (e.getCause() instanceof OutOfMemoryError error) throw error;
             Throwable reason = e;
             while (reason.getCause() != null) reason = reason.getCause();
             throw new IllegalStateException("the scheduler could not start: " + reason, e.getCause());

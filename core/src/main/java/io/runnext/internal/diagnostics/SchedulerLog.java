@@ -27,7 +27,11 @@ record SchedulerLog(SchedulerCore scheduler, int periodMillis, boolean detailed)
         long start = System.nanoTime();
         try {
             for (long millis = 0; !scheduler.isTerminated(); millis = (System.nanoTime() - start) / 1_000_000) {
-                standardError.write(entry(millis).getBytes(UTF_8));
+                try {
+                    standardError.write(entry(millis).getBytes(UTF_8));
+                } catch (OutOfMemoryError _) {
+                    // The next entry may find room.
+                }
                 Thread.sleep(periodMillis);
             }
         } catch (IOException | InterruptedException _) {

@@ -8,11 +8,14 @@ import io.runnext.internal.scheduler.SchedulerCore;
 import io.runnext.internal.support.Background;
 import io.runnext.internal.support.Settings;
 import io.runnext.internal.trace.Recording;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -46,21 +49,38 @@ public final class Startup {
         OptionalInt port = Settings.integer("runnext.http", 0, 65_535);
         Optional<String> cpuProfile = Settings.text("runnext.cpuprofile");
 
-        if (port.isPresent()) serve(port.getAsInt(), scheduler);
-        if (cpuProfile.isPresent()) profileUntilExit(cpuProfile.get());
-        String traceFile = Settings.text(Recording.SETTING).orElse(null);
-        if (traceFile != null) Recording.startUntilExit(scheduler, traceFile);
-
+        Optional<String> traceFile = Settings.text(Recording.SETTING);
+        List<Closeable> started = new ArrayList<>();
+        try {
+            if (port.isPresent()) started.add(serve(port.getAsInt(), scheduler));
+            if (traceFile.isPresent()) started.add(Recording.startUntilExit(scheduler, traceFile.get()));
+            if (cpuProfile.isPresent()) profileUntilExit(cpuProfile.get());
+        } catch (IllegalArgumentException refusal) {
+            undo(started, refusal);
+            throw refusal;
+        }
         SchedulerBean.publish(scheduler);
         if (logPeriod > 0) Background.start("runnext-schedtrace", new SchedulerLog(scheduler, logPeriod, detailed));
         if (watch) Background.start("runnext-watchdog", new Watchdog());
     }
 
-    private static void serve(int port, SchedulerCore scheduler) {
+    /** A program may outlive the refusal, and its next attempt must not find the port taken by this one. */
+    private static void undo(List<Closeable> started, IllegalArgumentException refusal) {
+        for (Closeable part : started) {
+            try {
+                part.close();
+            } catch (IOException e) {
+                refusal.addSuppressed(e);
+            }
+        }
+    }
+
+    private static Closeable serve(int port, SchedulerCore scheduler) {
         try {
             var server = new DebugServer(port, scheduler);
             server.start();
             if (port == 0) System.err.println("runnext: debug pages at " + server.address());
+            return server;
         } catch (IOException e) {
             throw Settings.invalid("runnext.http", "a port that is free on loopback (" + e + ")", "" + port);
         }

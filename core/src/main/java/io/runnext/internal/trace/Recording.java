@@ -4,17 +4,15 @@ import io.runnext.internal.jdk.StackGuard;
 import io.runnext.internal.scheduler.SchedulerCore;
 import io.runnext.internal.support.Settings;
 import io.runnext.internal.support.Warning;
+import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * the trace gets a gap, and if it fails, the trace ends with one message.
  *
  * <p><b>Ownership.</b> The trace's thread owns the writer and replaces {@code stretch}. Others ask things of it through
- * {@code stopTime} and {@code flushes}, and hear back through futures.
+ * {@code stopTime} and {@code wantedUntil}. They hear back through the thread's end and the volatile fields that it alone
+ * writes, which unlike a future needs no memory.
  */
 public final class Recording {
     /** Opens a trace's destination. */
@@ -48,12 +47,12 @@ public final class Recording {
     private static final long SETTLE_NANOS = 1_000_000;
 
     private static final Duration EXIT_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration LOOK_PERIOD = Duration.ofNanos(ROUND_NANOS);
+    private static final long RETRY_NANOS = 100_000_000;
     private static final long RUNNING = Long.MAX_VALUE;
 
     /** A machine has room for one log. */
     private static final Set<SchedulerCore> TRACED = ConcurrentHashMap.newKeySet();
-
-    private record Flush(long time, CompletableFuture<@Nullable Void> done) {}
 
     private final SchedulerCore scheduler;
     private final Sink sink;
@@ -61,10 +60,17 @@ public final class Recording {
     private final Sampler sampler = new Sampler();
     private final Thread thread = new Thread(null, this::run, "runnext-trace", 0, false);
     private final Thread atExit = new Thread(null, this::stopAtExit, "runnext-trace-exit", 0, false);
-    private final Queue<Flush> flushes = new ConcurrentLinkedQueue<>();
-    private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
+    private final AtomicLong wantedUntil = new AtomicLong();
     private volatile Transcriber stretch;
     private volatile long stopTime = RUNNING;
+
+    /** The sink has whole generations up to this time. */
+    private volatile long wholeUntil;
+
+    private volatile @Nullable Throwable failure;
+
+    /** The trace has ended, but its thread waits for memory to tidy up with. */
+    private volatile boolean lingering;
 
     private Recording(SchedulerCore scheduler, Sink sink) {
         this.scheduler = scheduler;
@@ -85,21 +91,21 @@ public final class Recording {
         try {
             sink = destination.open();
             return new Recording(scheduler, sink).launch();
-        } catch (IOException | RuntimeException | Error failure) {
+        } catch (IOException | RuntimeException | Error e) {
             TRACED.remove(scheduler);
             if (sink != null) sink.close();
-            throw failure;
+            throw e;
         }
     }
 
     /**
-     * Records until the JVM's exit, into the file that {@link #SETTING} names.
+     * Records until the result is closed or the JVM exits, into the file that {@link #SETTING} names.
      *
      * @throws IllegalArgumentException if that cannot be written
      */
-    public static void startUntilExit(SchedulerCore scheduler, String file) {
+    public static Closeable startUntilExit(SchedulerCore scheduler, String file) {
         try {
-            start(scheduler, () -> Sink.of(new FileOutputStream(file)));
+            return start(scheduler, () -> Sink.of(new FileOutputStream(file)))::stop;
         } catch (IOException e) {
             throw Settings.invalid(SETTING, "a file that can be written (" + e.getMessage() + ")", file);
         }
@@ -125,16 +131,15 @@ public final class Recording {
     public void flush() throws IOException {
         StackGuard.check();
         stretch.logNamesOfRunning();
-        var request = new Flush(SchedulerCore.realTime(), new CompletableFuture<>());
-        flushes.add(request);
-        await(CompletableFuture.anyOf(request.done(), ended));
-        flushes.remove(request);
+        long now = SchedulerCore.realTime();
+        wantedUntil.accumulateAndGet(now, Math::max);
+        awaitWholeOrEnd(now);
     }
 
     /** Returns once the trace is whole and its sink closed, or throws what ended it early. */
     public void stop() throws IOException {
         requestStop();
-        await(ended);
+        awaitWholeOrEnd(Long.MAX_VALUE);
     }
 
     private void requestStop() {
@@ -156,35 +161,43 @@ public final class Recording {
         }
     }
 
-    private static void await(CompletableFuture<?> future) throws IOException {
+    private void awaitWholeOrEnd(long time) throws IOException {
         try {
-            future.get();
+            do {
+                if (wholeUntil >= time) return;
+            } while (!lingering && !thread.join(LOOK_PERIOD));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("interrupted while the trace was being written");
-        } catch (ExecutionException e) {
-            throw new IOException(stoppedBy(e.getCause()), e.getCause());
         }
+        if (failure != null) throw new IOException(whyStopped(), failure);
     }
 
-    private static String stoppedBy(@Nullable Throwable failure) {
+    private String whyStopped() {
         return "the trace stopped early: " + failure;
     }
 
     private void run() {
-        Throwable failure = null;
         try (sink) {
             record();
         } catch (IOException | RuntimeException | Error e) {
             failure = e; // a user's stream may throw anything
         }
-        letGo();
-        TRACED.remove(scheduler);
-        if (failure == null) {
-            ended.complete(null);
-        } else {
-            new Warning(stoppedBy(failure)).print();
-            ended.completeExceptionally(failure);
+        while (!tidyUp()) {
+            lingering = true;
+            LockSupport.parkNanos(RETRY_NANOS);
+        }
+    }
+
+    /** Returns false if the heap is full. The scheduler may be traced again only once this recorder has let go. */
+    private boolean tidyUp() {
+        try {
+            letGo();
+            if (failure != null) new Warning(whyStopped()).print();
+            TRACED.remove(scheduler);
+            return true;
+        } catch (OutOfMemoryError _) {
+            return false;
         }
     }
 
@@ -233,14 +246,13 @@ public final class Recording {
     }
 
     private void endGenerationIfDue(TraceWriter writer, long written) throws IOException {
-        Flush flush = flushes.peek();
+        long wanted = wantedUntil.get();
         long scale = 1L + writer.goroutineCount() / GOROUTINES_PER_GENERATION;
-        if ((flush != null && flush.time() <= written)
+        if ((wholeUntil < wanted && wanted <= written)
                 || writer.generationNanos() >= scale * GENERATION_NANOS
                 || writer.generationBytes() >= scale * GENERATION_BYTES) {
             writer.nextGeneration();
-            flushes.removeIf(
-                    request -> request.time() <= written && request.done().complete(null));
+            wholeUntil = written;
         }
     }
 }

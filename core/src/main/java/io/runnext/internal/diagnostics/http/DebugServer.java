@@ -3,6 +3,7 @@ package io.runnext.internal.diagnostics.http;
 import io.runnext.internal.scheduler.SchedulerCore;
 import io.runnext.internal.support.Background;
 import java.io.BufferedInputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -20,7 +21,7 @@ import java.util.concurrent.locks.LockSupport;
  * <p>The JDK's own HTTP server would change the application: starting it starts {@code java.util.logging} and freezes
  * the {@code sun.net.httpserver} settings, both before {@code main} under the agent.
  */
-public final class DebugServer {
+public final class DebugServer implements Closeable {
     private static final int MOST_CONNECTIONS = 16;
     private static final int SILENCE_MILLIS = 5_000;
     private static final int MOST_DISCARDED_BYTES = 1 << 20;
@@ -48,6 +49,12 @@ public final class DebugServer {
 
     public String address() {
         return "http://127.0.0.1:" + listener.getLocalPort() + "/debug/pprof/";
+    }
+
+    /** Stops listening. */
+    @Override
+    public void close() throws IOException {
+        listener.close();
     }
 
     /** Past the limit, clients wait in the listener's backlog. */
@@ -79,8 +86,10 @@ public final class DebugServer {
             answer(in, new Response(client.getOutputStream()));
             client.shutdownOutput();
             in.readNBytes(MOST_DISCARDED_BYTES); // closing over unread input would reset the connection
-        } catch (IOException _) {
-            // The client has gone or fallen silent.
+        } catch (IOException | OutOfMemoryError _) {
+            // The client has gone or fallen silent, or there is no room to answer it.
+        } catch (IllegalArgumentException e) {
+            if (!(e.getCause() instanceof OutOfMemoryError)) throw e; // closing met the JVM's shared error too
         } finally {
             room.release();
         }

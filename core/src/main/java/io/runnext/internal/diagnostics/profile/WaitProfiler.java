@@ -7,11 +7,10 @@ import io.runnext.internal.scheduler.Fiber;
 import io.runnext.internal.scheduler.GoroutineState;
 import io.runnext.internal.scheduler.ParkingLock;
 import io.runnext.internal.scheduler.WaitReason;
-import io.runnext.internal.support.Background;
+import io.runnext.internal.support.Errand;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * waits that never end, and adds nothing to a switch.
  *
  * <p>Each round charges the time since the last one to the goroutines that wait now. It takes the stacks of a random
- * few, which stand for the rest. The sampler's thread alone uses the plain fields until {@code sampling} completes.
+ * few, which stand for the rest. The sampler's thread alone uses the plain fields until {@code sampling} ends.
  */
 final class WaitProfiler implements Profiler {
     private static final long PERIOD_NANOS = 10_000_000;
@@ -35,28 +34,33 @@ final class WaitProfiler implements Profiler {
             PERIOD_NANOS, new Pprof.Measure("contentions", "count"), new Pprof.Measure("delay", "nanoseconds"));
     private final Sighting.Camera camera = new Sighting.Camera();
     private final long start = System.nanoTime();
-    private final CompletableFuture<Void> sampling;
+    private final Errand<Long> sampling;
     private volatile boolean stopped;
     private long lastRound = start;
 
     WaitProfiler(boolean locksOnly) {
         this.locksOnly = locksOnly;
-        sampling = CompletableFuture.runAsync(this::sample, work -> Background.start("runnext-profiler", work));
+        sampling = new Errand<>("runnext-profiler", this::sample);
     }
 
     @Override
     public byte[] finish() throws IOException {
         stopped = true;
-        sampling.join();
-        return profile.encode(lastRound - start);
+        return profile.encode(sampling.join());
     }
 
-    private void sample() {
+    /** Returns the time that the samples cover. */
+    private long sample() {
         for (long pause = PERIOD_NANOS; !stopped; ) {
             // At random, so as not to keep step with a program's own timers.
             LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(pause / 2, pause * 3 / 2));
-            pause = PERIOD_NANOS + PAUSE_PER_GOROUTINE_NANOS * Population.examine(this::round);
+            try {
+                pause = PERIOD_NANOS + PAUSE_PER_GOROUTINE_NANOS * Population.examine(this::round);
+            } catch (OutOfMemoryError _) {
+                // The samples so far stay, and the next round may find room.
+            }
         }
+        return lastRound - start;
     }
 
     /** Returns how many goroutines there are. */
