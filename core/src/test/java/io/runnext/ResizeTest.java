@@ -69,7 +69,8 @@ class ResizeTest {
         scheduler.setMaxProcs(3);
         SchedulerCore core = scheduler.core;
         Await.until("all is idle", () -> core.idleProcessorCount() == 3 && core.searchingMachineCount() == 0);
-        assertThat(scheduler.goroutineCount()).isZero();
+        // The last goroutine may still be ending, on a machine whose processor has been removed.
+        Await.until("none is left", () -> scheduler.goroutineCount() == 0);
         scheduler.close();
     }
 

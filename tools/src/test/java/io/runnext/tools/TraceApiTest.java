@@ -153,6 +153,7 @@ class TraceApiTest {
         var recorder = Trace.startFlightRecorder(scheduler, keep, 16 * MIB);
         try (recorder) {
             runThread("early", () -> {});
+            Await.until("it has left its machine", () -> scheduler.goroutineCount() == 1); // join returns before that
             recorder.snapshot(first);
             Thread.sleep(keep);
             runThread("late", () -> {});
