@@ -28,7 +28,8 @@ class DumpCommandTest {
 
             assertThat(dump(patient).successfulOut())
                     .startsWith("goroutine dump: 71 goroutines")
-                    .contains("20 goroutines [chan receive", "40 goroutines [sleep", "[running]", "Patient.descend");
+                    .contains("20 goroutines [chan receive", "40 goroutines [sleep", "Patient.descend")
+                    .containsPattern("goroutine 71 \\[(running|syscall)]:"); // a retaken loop has no processor
             VirtualMachine other = VirtualMachine.attach("" + patient.process().pid());
             assertThat(other.getAgentProperties().toString())
                     .as("what other tools see afterwards")
