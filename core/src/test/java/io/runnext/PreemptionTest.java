@@ -37,6 +37,8 @@ class PreemptionTest {
     /** Spaces the counters of different loops a cache line apart. */
     private static final int STRIDE = 16;
 
+    private static final long SLICE_NANOS = 10_000_000;
+
     private static List<String> processors(int count) {
         return List.of("-Drunnext.maxprocs=" + count);
     }
@@ -45,7 +47,10 @@ class PreemptionTest {
         return ManagementFactory.getThreadMXBean().getPeakThreadCount();
     }
 
-    /** Starts endless loops that add up how long they hold a machine, which neither the compiler nor load changes. */
+    /**
+     * Starts endless loops that add up how long they hold a machine, which the compiler does not change. A stall of the
+     * machine is no share that the scheduler gave, so it counts as one slice at most.
+     */
     private static AtomicLongArray startLoops(int count) {
         var times = new AtomicLongArray(count * STRIDE);
         var lastLoopOn = new AtomicIntegerArray(10_000 * STRIDE);
@@ -54,7 +59,8 @@ class PreemptionTest {
             for (long total = 0, last = System.nanoTime(); ; ) {
                 long now = System.nanoTime();
                 int place = Machine.current().id() * STRIDE;
-                if (lastLoopOn.getAndSet(place, index) == index && place == lastPlace) total += now - last;
+                boolean stayed = lastLoopOn.getAndSet(place, index) == index && place == lastPlace;
+                if (stayed) total += Math.min(now - last, SLICE_NANOS);
                 lastPlace = place;
                 last = now;
                 times.setOpaque(index * STRIDE, total);
@@ -77,6 +83,9 @@ class PreemptionTest {
         LongSummaryStatistics shares = IntStream.range(0, after.length)
                 .mapToLong(i -> after[i] - before[i])
                 .summaryStatistics();
+        System.out.printf(
+                "shares in ms: least %d, mean %.0f, most %d%n",
+                shares.getMin() / 1_000_000, shares.getAverage() / 1e6, shares.getMax() / 1_000_000);
         return (double) shares.getMax() / shares.getMin();
     }
 
@@ -84,7 +93,7 @@ class PreemptionTest {
         AtomicLongArray times = startLoops(count);
         Await.until(
                 "every loop has run for a slice",
-                () -> LongStream.of(read(times)).allMatch(nanos -> nanos > 10_000_000));
+                () -> LongStream.of(read(times)).allMatch(nanos -> nanos > SLICE_NANOS));
         return times;
     }
 
