@@ -1,6 +1,7 @@
 package io.runnext.internal.jdk;
 
 import static io.runnext.internal.jdk.Internals.UNSAFE;
+import static io.runnext.internal.jdk.VirtualThreads.CONTINUATION;
 
 import java.lang.StackWalker.StackFrame;
 import java.lang.invoke.MethodHandle;
@@ -26,7 +27,6 @@ public record MonitorUse(@Nullable Object wanted, List<Object> held) {
     private static final MethodHandle WALKER =
             Internals.method(LIVE_FRAME, "getStackWalker", Set.class, ContinuationScope.class, Continuation.class);
     private static final MethodHandle OF_FRAME = Internals.method(LIVE_FRAME, "getMonitors");
-    private static final long CONTINUATION = Internals.offset(VirtualThreads.TYPE, "cont");
     private static final Object SCOPE = Internals.staticValue(VirtualThreads.TYPE, "VTHREAD_SCOPE");
 
     /** For a platform thread only. Null if it has ended. */
