@@ -47,10 +47,8 @@ class FullHeapTest {
         }
     }
 
-    /** Without the watchdog, whose first look could meet the full heap and so break a class for good. */
     private static Command inSmallHeap(String program) {
-        return Programs.of(
-                Mode.LIBRARY, FullHeapTest.class, program, "-Xmx24m", "-XX:+UseSerialGC", "-Drunnext.deadlocks=false");
+        return Programs.of(Mode.LIBRARY, FullHeapTest.class, program, "-Xmx24m", "-XX:+UseSerialGC");
     }
 
     static void endAnErrand() {

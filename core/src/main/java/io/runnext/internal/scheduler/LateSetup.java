@@ -1,6 +1,7 @@
 package io.runnext.internal.scheduler;
 
 import io.runnext.internal.jdk.Linux;
+import io.runnext.internal.support.Headroom;
 import io.runnext.internal.support.Warning;
 import java.io.File;
 import java.io.FileInputStream;
@@ -17,7 +18,6 @@ enum LateSetup implements Runnable {
     SYSTEM_CALLS,
     THREAD_PROBE;
 
-    private static final long NEEDED_BYTES = 2 << 20;
     private static final long RETRY_NANOS = 100_000_000;
 
     private final AtomicBoolean requested = new AtomicBoolean();
@@ -55,10 +55,9 @@ enum LateSetup implements Runnable {
         }
     }
 
-    /** A class that fails to initialise is broken for good, for the application too, so a shortage is waited out. */
+    /** A lack of descriptors breaks a class as a lack of {@link Headroom} does. */
     private static boolean hasRoom() {
-        Runtime runtime = Runtime.getRuntime();
-        if (runtime.maxMemory() - runtime.totalMemory() + runtime.freeMemory() < NEEDED_BYTES) return false;
+        if (!Headroom.isInHeap()) return false;
         try (var _ = new FileInputStream(new File(System.getProperty("java.home"), "lib/modules"))) { // any file
             return true;
         } catch (IOException e) {

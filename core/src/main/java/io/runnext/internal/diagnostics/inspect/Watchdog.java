@@ -2,6 +2,7 @@ package io.runnext.internal.diagnostics.inspect;
 
 import io.runnext.internal.scheduler.Fiber;
 import io.runnext.internal.scheduler.SchedulerCore;
+import io.runnext.internal.support.Headroom;
 import io.runnext.internal.support.Warning;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,6 +33,7 @@ public final class Watchdog implements Runnable, Function<List<Fiber>, Long> {
     private Optional<Stillness> stillness = Optional.empty();
     private int stillLooks;
     private boolean reportedAsleep;
+    private boolean reportedFailure;
 
     @Override
     public void run() {
@@ -42,24 +44,36 @@ public final class Watchdog implements Runnable, Function<List<Fiber>, Long> {
                 Thread.interrupted(); // a stray interrupt would make every park return at once
                 LockSupport.parkNanos(left);
             }
-            try {
-                pause = Population.examine(this);
-            } catch (OutOfMemoryError _) {
-                // The next look may find room.
-            }
+            pause = look();
         }
     }
 
-    /** Takes one look, and returns the pause before the next. */
+    /** Returns the pause before the next look. No error reaches the application's uncaught-exception handler. */
+    public long look() {
+        try {
+            try {
+                if (Headroom.isInHeap()) return Population.examine(this);
+            } catch (LinkageError | InternalError e) {
+                if (!reportedFailure) new Warning("the deadlock watchdog failed: " + e).print();
+                reportedFailure = true;
+            }
+        } catch (OutOfMemoryError _) {
+            // The next look may find room.
+        }
+        return PAUSE_NANOS;
+    }
+
+    /** The look itself. A report counts as made only once it is printed, since writing it may run out of memory. */
     @Override
     public Long apply(List<Fiber> fibers) {
         List<Thread> stuck = stuckOnLocks(fibers);
         for (LockCycles.Cycle cycle : LockCycles.among(stuck)) {
-            if (reportedCycles.add(cycle.threadIds())) new Warning(cycle.text()).print();
+            if (!reportedCycles.contains(cycle.threadIds())) new Warning(cycle.text()).print();
+            reportedCycles.add(cycle.threadIds());
         }
         if (!reportedAsleep && isAllAsleep(fibers)) {
-            reportedAsleep = true;
             new Warning("all goroutines are asleep - deadlock!\n" + Dump.text()).print();
+            reportedAsleep = true;
         }
         return PAUSE_NANOS + PAUSE_PER_GOROUTINE_NANOS * fibers.size() + PAUSE_PER_STACK_NANOS * stuck.size();
     }
