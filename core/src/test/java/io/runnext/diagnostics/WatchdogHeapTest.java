@@ -16,11 +16,6 @@ import org.junit.jupiter.api.Test;
 
 /** The watchdog's first looks meet a heap that is all but full. Each program takes the looks itself. */
 class WatchdogHeapTest {
-    /** Less than any of the initialisers needs, so that one of them meets the end of the heap. */
-    private static final int STEP_BYTES = 1_000;
-
-    private static final int STEPS = 200;
-
     @Test
     void itReportsTheDeadlockOnceThereIsRoomAndDumpsStillWork() throws Exception {
         Child.Result result = run("waitForRoom");
@@ -46,7 +41,7 @@ class WatchdogHeapTest {
     static void waitForRoom() throws Exception {
         var watchdog = new Watchdog();
         deadlock();
-        inTheLastBytes(watchdog::look);
+        Ballast.runInTheLastBytes(watchdog::look);
         for (int i = 0; i < 3; i++) watchdog.look();
         System.out.print(Diagnostics.dump());
     }
@@ -55,7 +50,7 @@ class WatchdogHeapTest {
     static void loseTheRoom() throws Exception {
         var watchdog = new Watchdog();
         deadlock();
-        inTheLastBytes(() -> {
+        Ballast.runInTheLastBytes(() -> {
             try {
                 Population.examine(watchdog);
             } catch (OutOfMemoryError | LinkageError _) {
@@ -77,16 +72,5 @@ class WatchdogHeapTest {
         });
         Thread thread = stuck.get();
         Await.until("it waits for itself", () -> thread.getState() == Thread.State.WAITING);
-    }
-
-    private static void inTheLastBytes(Runnable look) {
-        byte[][] spare = new byte[STEPS][STEP_BYTES];
-        Ballast.fill();
-        for (int i = 0; i < STEPS; i++) {
-            spare[i] = null;
-            look.run();
-        }
-        Ballast.release();
-        System.gc();
     }
 }

@@ -1,5 +1,6 @@
 package io.runnext.testkit;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Fills the heap of a small JVM to its last bytes. One thread uses it at a time. */
@@ -25,6 +26,22 @@ public final class Ballast {
     /** Gives it all back. */
     public static void release() {
         blocks = null;
+    }
+
+    /**
+     * Runs the step again and again in a heap that starts full and gains less room each time than an initialiser needs,
+     * so that the step meets the end of the heap at every stage. Afterwards the heap is free.
+     */
+    public static void runInTheLastBytes(Runnable step) {
+        Object[] spare = new Object[200];
+        Arrays.setAll(spare, _ -> new byte[1_000]);
+        fill();
+        for (int i = 0; i < spare.length; i++) {
+            spare[i] = Block.class;
+            step.run();
+        }
+        release();
+        System.gc();
     }
 
     private static void take(int blockSize) {

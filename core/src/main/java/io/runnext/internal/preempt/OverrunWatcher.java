@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.runnext.internal.support.Chore;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.concurrent.Executor;
@@ -36,6 +37,7 @@ final class OverrunWatcher {
 
     private final AtomicReference<@Nullable Overrun> inbox = new AtomicReference<>();
     private final PriorityQueue<Overrun> waiting = new PriorityQueue<>();
+    private final Chore chore = new Chore("arming a loop");
     private final ArmingPolicy policy = new ArmingPolicy();
     private final Function<Thread, List<Site>> sampler;
     private final Thread thread = daemon(this::watch, "runnext-polls");
@@ -95,8 +97,9 @@ final class OverrunWatcher {
                 sampleThoseDue();
                 policy.disarmIdle(System.nanoTime());
                 sleep();
-            } catch (OutOfMemoryError _) {
+            } catch (OutOfMemoryError | LinkageError | InternalError e) {
                 // The runs that were dropped are left to the scheduler's retake; later ones still need this thread.
+                chore.report(e);
                 LockSupport.parkNanos(LONGEST_DELAY);
             }
         }
@@ -132,12 +135,17 @@ final class OverrunWatcher {
         long now = System.nanoTime();
         while (!waiting.isEmpty() && waiting.element().due - now <= 0) {
             Overrun overrun = waiting.remove();
-            if (overrun.continues.getAsBoolean()) startSample(overrun);
-            else if (overrun.hope != null) policy.ended(overrun.hope);
+            if (!overrun.continues.getAsBoolean()) {
+                if (overrun.hope != null) policy.ended(overrun.hope);
+            } else if (!Chore.hasRoom() || !startSample(overrun)) {
+                backOff(overrun);
+                waiting.add(overrun);
+            }
         }
     }
 
-    private void startSample(Overrun overrun) {
+    /** Returns false if every sampler is busy. */
+    private boolean startSample(Overrun overrun) {
         if (samplers == null) {
             samplers = new ThreadPoolExecutor(
                     0, MOST_SAMPLERS, 10, SECONDS, new SynchronousQueue<>(), OverrunWatcher::samplerThread);
@@ -146,14 +154,15 @@ final class OverrunWatcher {
             samplers.execute(() -> {
                 try {
                     overrun.sample = sampler.apply(overrun.thread);
-                } catch (OutOfMemoryError _) {
+                } catch (OutOfMemoryError | LinkageError | InternalError e) {
+                    chore.report(e);
                     overrun.due = System.nanoTime() + LONGEST_DELAY;
                 }
                 post(overrun);
             });
+            return true;
         } catch (RejectedExecutionException allBusy) {
-            backOff(overrun);
-            waiting.add(overrun);
+            return false;
         }
     }
 

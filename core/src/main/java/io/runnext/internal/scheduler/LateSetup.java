@@ -1,8 +1,7 @@
 package io.runnext.internal.scheduler;
 
 import io.runnext.internal.jdk.Linux;
-import io.runnext.internal.support.Headroom;
-import io.runnext.internal.support.Warning;
+import io.runnext.internal.support.Chore;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -15,12 +14,17 @@ import java.util.concurrent.locks.LockSupport;
  */
 @SuppressWarnings("ImmutableEnumChecker") // each constant is a job that is done once
 enum LateSetup implements Runnable {
-    SYSTEM_CALLS,
-    THREAD_PROBE;
+    SYSTEM_CALLS("the set-up for precise timers"),
+    THREAD_PROBE("the set-up for quick hand-off");
 
     private static final long RETRY_NANOS = 100_000_000;
 
     private final AtomicBoolean requested = new AtomicBoolean();
+    private final Chore chore;
+
+    LateSetup(String name) {
+        chore = new Chore(name);
+    }
 
     /** Starts the set-up unless it has been started. */
     void request() {
@@ -39,25 +43,20 @@ enum LateSetup implements Runnable {
         while (!attempt()) LockSupport.parkNanos(RETRY_NANOS);
     }
 
-    /** Returns false if it should be tried again. No error reaches the application's uncaught-exception handler. */
+    /** Returns false if it should be tried again. */
     private boolean attempt() {
         try {
-            if (!hasRoom()) return false;
-            try {
-                if (this == SYSTEM_CALLS) Linux.link();
-                else RunWatch.loadProbe();
-            } catch (LinkageError | InternalError | RuntimeException e) {
-                new Warning("set-up of " + this + " failed, so hand-off and timers may be slower: " + e).print();
-            }
+            if (!Chore.hasRoom() || !hasDescriptor()) return false;
+            if (this == SYSTEM_CALLS) Linux.link();
+            else RunWatch.loadProbe();
             return true;
-        } catch (OutOfMemoryError e) {
-            return false;
+        } catch (OutOfMemoryError | LinkageError | InternalError | RuntimeException e) {
+            return chore.report(e);
         }
     }
 
-    /** A lack of descriptors breaks a class as a lack of {@link Headroom} does. */
-    private static boolean hasRoom() {
-        if (!Headroom.isInHeap()) return false;
+    /** A lack of descriptors breaks a class as a lack of memory does. */
+    private static boolean hasDescriptor() {
         try (var _ = new FileInputStream(new File(System.getProperty("java.home"), "lib/modules"))) { // any file
             return true;
         } catch (IOException e) {

@@ -8,7 +8,7 @@ import java.io.IOException;
 
 /**
  * One line for standard error, printed at most once. It is encoded ahead and bypasses {@code System.err}, whose lock
- * goroutines take, so a scheduler thread may print it.
+ * goroutines take, so a scheduler thread may print it. It links no code, which a nearly full heap could break.
  */
 public final class Warning {
     private static final FileOutputStream STANDARD_ERROR = new FileOutputStream(FileDescriptor.err);
@@ -17,7 +17,7 @@ public final class Warning {
     private volatile boolean printed;
 
     public Warning(String text) {
-        line = ("runnext: " + text + System.lineSeparator()).getBytes(UTF_8);
+        line = "runnext: ".concat(text).concat(System.lineSeparator()).getBytes(UTF_8);
     }
 
     public void print() {

@@ -2,7 +2,7 @@ package io.runnext.internal.diagnostics.inspect;
 
 import io.runnext.internal.scheduler.Fiber;
 import io.runnext.internal.scheduler.SchedulerCore;
-import io.runnext.internal.support.Headroom;
+import io.runnext.internal.support.Chore;
 import io.runnext.internal.support.Warning;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -28,12 +28,12 @@ public final class Watchdog implements Runnable, Function<List<Fiber>, Long> {
     /** This many looks in a row must find the same stillness. */
     private static final int STILL_LOOKS = 3;
 
+    private final Chore chore = new Chore("the deadlock watchdog");
     private final Set<Set<Long>> reportedCycles = new HashSet<>();
     private Set<Long> lockWaiters = Set.of();
     private Optional<Stillness> stillness = Optional.empty();
     private int stillLooks;
     private boolean reportedAsleep;
-    private boolean reportedFailure;
 
     @Override
     public void run() {
@@ -48,17 +48,12 @@ public final class Watchdog implements Runnable, Function<List<Fiber>, Long> {
         }
     }
 
-    /** Returns the pause before the next look. No error reaches the application's uncaught-exception handler. */
+    /** Returns the pause before the next look. */
     public long look() {
         try {
-            try {
-                if (Headroom.isInHeap()) return Population.examine(this);
-            } catch (LinkageError | InternalError e) {
-                if (!reportedFailure) new Warning("the deadlock watchdog failed: " + e).print();
-                reportedFailure = true;
-            }
-        } catch (OutOfMemoryError _) {
-            // The next look may find room.
+            if (Chore.hasRoom()) return Population.examine(this);
+        } catch (OutOfMemoryError | LinkageError | InternalError e) {
+            chore.report(e);
         }
         return PAUSE_NANOS;
     }
