@@ -36,6 +36,10 @@ public final class Shop {
         return System.nanoTime() < deadline;
     }
 
+    private void sleepUntilHalfTime() throws InterruptedException {
+        Thread.sleep(Duration.ofNanos(Math.max(0, deadline - System.nanoTime()) / 2));
+    }
+
     private void open() throws Exception {
         setMaxProcs(2);
         Channel<Integer> orders = Channel.unbuffered();
@@ -50,13 +54,15 @@ public final class Shop {
             staff.go(() -> audit());
             staff.go(() -> compress());
             staff.go(() -> backUp());
-            Thread.sleep(Duration.ofNanos(Math.max(0, deadline - System.nanoTime()) / 2));
+            sleepUntilHalfTime();
             setMaxProcs(3);
             staff.await();
         }
     }
 
+    /** Comes late, so that one socket wait is long. On a busy host, sampling can miss all the short ones. */
     private void order(int port) throws Exception {
+        sleepUntilHalfTime();
         try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             do {
                 socket.getOutputStream().write(1);
