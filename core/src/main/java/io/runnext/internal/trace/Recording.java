@@ -1,6 +1,7 @@
 package io.runnext.internal.trace;
 
 import io.runnext.internal.jdk.StackGuard;
+import io.runnext.internal.jdk.Stacks;
 import io.runnext.internal.scheduler.SchedulerCore;
 import io.runnext.internal.support.Settings;
 import io.runnext.internal.support.Warning;
@@ -57,7 +58,7 @@ public final class Recording {
     private final SchedulerCore scheduler;
     private final Sink sink;
     private final Origins origins = new Origins();
-    private final Sampler sampler = new Sampler();
+    private final Sampler sampler = new Sampler(Stacks::of);
     private final Thread thread = new Thread(null, this::run, "runnext-trace", 0, false);
     private final Thread atExit = new Thread(null, this::stopAtExit, "runnext-trace-exit", 0, false);
     private final AtomicLong wantedUntil = new AtomicLong();

@@ -1,6 +1,5 @@
 package io.runnext.internal.trace;
 
-import io.runnext.internal.jdk.Stacks;
 import io.runnext.internal.scheduler.Fiber;
 import io.runnext.internal.scheduler.GoroutineState;
 import io.runnext.internal.scheduler.Machine;
@@ -9,6 +8,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * their stacks first. Short waits and long runs are sampled.
  */
 final class Sampler {
-    private static final long RUN_PERIOD_NANOS = 10_000_000;
+    static final long RUN_PERIOD_NANOS = 10_000_000;
     private static final String API = "io.runnext.";
     private static final long DEAREST_STACK_NANOS = 250_000;
     private static final int EARLY_SLOTS = 256;
@@ -43,6 +43,7 @@ final class Sampler {
 
     private record Run(long goroutine, int runs) {}
 
+    private final Function<Thread, StackTraceElement[]> stacks;
     private final Budget longWaits = new Budget(100);
     private final Budget shortWaits = new Budget(500);
     private final Budget longRuns = new Budget(100);
@@ -50,6 +51,10 @@ final class Sampler {
     private Map<Machine, Run> lastSeen = new HashMap<>();
     private long lastRound = SchedulerCore.realTime();
     private long lastRunSample;
+
+    Sampler(Function<Thread, StackTraceElement[]> stacks) {
+        this.stacks = stacks;
+    }
 
     /** The frames of the wait that ended a goroutine's given run, or none. */
     List<StackTraceElement> framesOfWait(long goroutine, int runs, @Nullable Fiber fiber) {
@@ -83,18 +88,19 @@ final class Sampler {
             Run run = new Run(fiber.id(), fiber.tracedRuns);
             seen.put(machine, run);
             if (!due || longRuns.left <= 0 || !run.equals(lastSeen.get(machine))) continue;
-            lastRunSample = now;
             List<StackTraceElement> frames = take(fiber, run, longRuns);
+            // The stack may have waited for a core. The trace's thread needs the period after it to keep up.
+            lastRunSample = SchedulerCore.realTime();
             if (!frames.isEmpty()) recorder.share(Entry.of(Entry.SAMPLED, 0, run.goroutine()), new Stack(frames));
         }
         lastSeen = seen;
     }
 
     /** Returns no frames if the goroutine has run anew meanwhile, since they would then belong to something else. */
-    private static List<StackTraceElement> take(Fiber fiber, Run run, Budget budget) {
+    private List<StackTraceElement> take(Fiber fiber, Run run, Budget budget) {
         if (fiber.id() != run.goroutine()) return List.of();
         long start = SchedulerCore.realTime();
-        List<StackTraceElement> frames = withoutPlumbing(Stacks.of(fiber.thread()));
+        List<StackTraceElement> frames = withoutPlumbing(stacks.apply(fiber.thread()));
         // Waiting for a core or a collection is no cost of the stack, and must not end sampling for long.
         budget.left -= Math.min(SchedulerCore.realTime() - start, DEAREST_STACK_NANOS);
         return fiber.id() == run.goroutine() && fiber.tracedRuns == run.runs() ? frames : List.of();
