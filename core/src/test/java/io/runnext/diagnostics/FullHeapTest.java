@@ -32,8 +32,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a helper thread finds the heap full, nobody hangs, and the application's exception handler hears nothing. */
 class FullHeapTest {
-    private static volatile boolean uncaught;
-
     @ParameterizedTest
     @ValueSource(strings = {"endAnErrand", "endATrace", "profileWaits", "takeARequest"})
     void theProgramGoesOn(String program) throws Exception {
@@ -52,7 +50,7 @@ class FullHeapTest {
     }
 
     static void endAnErrand() {
-        watchForUncaught();
+        Programs.watchForUncaught();
         var noRoom = new OutOfMemoryError();
         for (boolean fill : List.of(false, true)) {
             try {
@@ -67,11 +65,11 @@ class FullHeapTest {
                 assertThat(thrown).isSameAs(noRoom);
             }
         }
-        report();
+        Programs.reportUncaught();
     }
 
     static void endATrace() throws Exception {
-        watchForUncaught();
+        Programs.watchForUncaught();
         for (boolean fill : List.of(false, true)) {
             var output = new OutputStream() {
                 volatile boolean closed;
@@ -93,7 +91,7 @@ class FullHeapTest {
             Ballast.release();
         }
         Await.until("the scheduler can be traced again", FullHeapTest::traces);
-        report();
+        Programs.reportUncaught();
     }
 
     private static boolean traces() {
@@ -109,7 +107,7 @@ class FullHeapTest {
     }
 
     static void profileWaits() throws Exception {
-        watchForUncaught();
+        Programs.watchForUncaught();
         Channel<Boolean> silent = Channel.unbuffered();
         Go.go(silent::receive);
         Programs.awaitWaiting(1);
@@ -118,7 +116,7 @@ class FullHeapTest {
         fillForAWhile();
         assertThat(profiler.finish()).isNotEmpty();
         silent.send(true);
-        report();
+        Programs.reportUncaught();
     }
 
     private static boolean hasSampled() throws IOException {
@@ -130,7 +128,7 @@ class FullHeapTest {
     }
 
     static void takeARequest() throws Exception {
-        watchForUncaught();
+        Programs.watchForUncaught();
         var server = new DebugServer(0, Schedulers.getDefault());
         server.start();
         URI address = URI.create(server.address());
@@ -145,7 +143,7 @@ class FullHeapTest {
                 Ballast.release();
             }
         }
-        report();
+        Programs.reportUncaught();
     }
 
     private static List<Thread> readers() {
@@ -182,13 +180,5 @@ class FullHeapTest {
     /** Time for several rounds. A helper that is slower makes the test easier, not wrong. */
     private static void pause() {
         for (int i = 0; i < 50; i++) LockSupport.parkNanos(2_000_000);
-    }
-
-    private static void watchForUncaught() {
-        Thread.setDefaultUncaughtExceptionHandler((_, _) -> uncaught = true);
-    }
-
-    private static void report() {
-        System.out.print(uncaught ? "the handler was called" : "undisturbed");
     }
 }

@@ -2,10 +2,10 @@ package io.runnext.internal.preempt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.runnext.diagnostics.Programs;
 import io.runnext.testkit.Await;
 import io.runnext.testkit.Ballast;
 import io.runnext.testkit.Child;
-import io.runnext.testkit.Command;
 import io.runnext.testkit.Mode;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -19,18 +19,17 @@ import org.junit.jupiter.api.Test;
 class SamplerMemoryTest {
     private static volatile Thread sampler;
     private static volatile boolean mayFill;
-    private static volatile boolean uncaught;
 
     @Test
     void nothingReachesTheUncaughtExceptionHandler() throws Exception {
-        assertThat(run("fillInASample").successfulOut()).isEqualToIgnoringNewLines("uncaught: false");
+        assertThat(run("fillInASample").successfulOut()).isEqualTo("undisturbed");
     }
 
     @Test
     void samplingWaitsForRoom() throws Exception {
         Child.Result result = run("beginInTheLastBytes");
 
-        assertThat(result.successfulOut()).isEqualToIgnoringNewLines("uncaught: false");
+        assertThat(result.successfulOut()).isEqualTo("undisturbed");
         assertThat(result.err()).isEmpty();
     }
 
@@ -38,24 +37,17 @@ class SamplerMemoryTest {
     void aBrokenClassIsReportedOnceAndLaterRunsAreStillArmed() throws Exception {
         Child.Result result = run("meetBrokenClasses");
 
-        assertThat(result.successfulOut()).isEqualToIgnoringNewLines("uncaught: false");
+        assertThat(result.successfulOut()).isEqualTo("undisturbed");
         assertThat(result.err()).containsOnlyOnce("arming a loop failed: java.lang.NoClassDefFoundError: Broken");
     }
 
     private static Child.Result run(String program) throws Exception {
-        return Command.java(Mode.LIBRARY)
-                .add("-Xmx16m", "-XX:+UseSerialGC")
-                .main(SamplerMemoryTest.class, program)
+        return Programs.of(Mode.LIBRARY, SamplerMemoryTest.class, program, "-Xmx16m", "-XX:+UseSerialGC")
                 .run();
     }
 
-    static void main(String[] arguments) throws ReflectiveOperationException {
-        Thread.setDefaultUncaughtExceptionHandler((_, _) -> uncaught = true);
-        SamplerMemoryTest.class.getDeclaredMethod(arguments[0]).invoke(null);
-        System.out.println("uncaught: " + uncaught);
-    }
-
     static void beginInTheLastBytes() throws InterruptedException {
+        Programs.watchForUncaught();
         var site = new Site(0);
         var samples = new AtomicInteger();
         var watcher = new OverrunWatcher(_ -> {
@@ -83,10 +75,12 @@ class SamplerMemoryTest {
         assertThat(samplesWithoutRoom).hasValue(0);
         watcher.add(Thread.currentThread(), () -> true);
         Await.until("the site is armed", site::isArmed);
+        Programs.reportUncaught();
     }
 
     /** One failure is on the watcher's thread, and one on a sampler's. */
     static void meetBrokenClasses() throws InterruptedException {
+        Programs.watchForUncaught();
         var site = new Site(0);
         var samples = new AtomicInteger();
         var watcher = new OverrunWatcher(_ -> {
@@ -102,9 +96,11 @@ class SamplerMemoryTest {
         looked.await();
         watcher.add(Thread.currentThread(), () -> true);
         Await.until("the site is armed", site::isArmed);
+        Programs.reportUncaught();
     }
 
     static void fillInASample() throws InterruptedException {
+        Programs.watchForUncaught();
         List<Site> noSites = List.of();
         var watcher = new OverrunWatcher(_ -> {
             sampler = Thread.currentThread();
@@ -120,5 +116,6 @@ class SamplerMemoryTest {
         mayFill = true;
         sampler.join();
         Ballast.release();
+        Programs.reportUncaught();
     }
 }
