@@ -4,6 +4,7 @@ import io.runnext.internal.diagnostics.inspect.Dump;
 import io.runnext.internal.diagnostics.inspect.Leaks;
 import io.runnext.internal.diagnostics.inspect.LockCycles;
 import io.runnext.internal.diagnostics.profile.Pprof;
+import io.runnext.internal.diagnostics.profile.ProfileFile;
 import io.runnext.internal.diagnostics.profile.Profiler;
 import io.runnext.internal.jdk.Jdk;
 import java.io.Closeable;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Looks inside a running program. Any thread may call these. Apart from {@link #metrics}, they cover the goroutines of
@@ -75,40 +75,32 @@ public final class Diagnostics {
      * @throws IllegalStateException if the JVM lacks the module {@code jdk.jfr}
      */
     public static Profile startCpuProfile(Path file) throws IOException {
-        return new Profile(created(file), Profiler.cpu());
+        return new Profile(file, Profiler::cpu);
     }
 
     /** Starts to sample where goroutines wait, other than in sleeps and for sockets. */
     public static Profile startBlockProfile(Path file) throws IOException {
-        return new Profile(created(file), Profiler.block());
+        return new Profile(file, Profiler::block);
     }
 
     /** Starts to sample where goroutines wait for monitors, JDK locks and {@link Mutex}es. */
     public static Profile startMutexProfile(Path file) throws IOException {
-        return new Profile(created(file), Profiler.mutex());
+        return new Profile(file, Profiler::mutex);
     }
 
-    /** A path that cannot be written fails before the recording, not after it. */
-    private static Path created(Path file) throws IOException {
-        Jdk.require();
-        return Files.write(file, new byte[0]);
-    }
-
-    /** A profile that is being recorded. */
+    /** A profile that is being recorded. If it is still open when the JVM exits, a shutdown hook closes it. */
     public static final class Profile implements Closeable {
-        private final Path file;
-        private final Profiler profiler;
-        private final AtomicBoolean closed = new AtomicBoolean();
+        private final ProfileFile recording;
 
-        private Profile(Path file, Profiler profiler) {
-            this.file = file;
-            this.profiler = profiler;
+        private Profile(Path file, ProfileFile.Source source) throws IOException {
+            Jdk.require();
+            recording = ProfileFile.start(file, source);
         }
 
         /** Stops, and writes the file. Closing again does nothing. */
         @Override
         public void close() throws IOException {
-            if (!closed.getAndSet(true)) Files.write(file, profiler.finish());
+            recording.close();
         }
     }
 }

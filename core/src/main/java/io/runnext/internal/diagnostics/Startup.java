@@ -3,6 +3,7 @@ package io.runnext.internal.diagnostics;
 import io.runnext.internal.diagnostics.http.DebugServer;
 import io.runnext.internal.diagnostics.inspect.Population;
 import io.runnext.internal.diagnostics.inspect.Watchdog;
+import io.runnext.internal.diagnostics.profile.ProfileFile;
 import io.runnext.internal.diagnostics.profile.Profiler;
 import io.runnext.internal.scheduler.SchedulerCore;
 import io.runnext.internal.support.Background;
@@ -10,8 +11,6 @@ import io.runnext.internal.support.Settings;
 import io.runnext.internal.trace.Recording;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -88,16 +87,7 @@ public final class Startup {
 
     private static void profileUntilExit(String file) {
         try {
-            OutputStream out = Files.newOutputStream(Path.of(file));
-            Profiler profiler = Profiler.cpu();
-            Runnable save = () -> {
-                try (out) {
-                    out.write(profiler.finish());
-                } catch (IOException e) {
-                    System.err.println("runnext: the CPU profile " + file + " was not written: " + e);
-                }
-            };
-            Runtime.getRuntime().addShutdownHook(new Thread(save, "runnext-cpuprofile"));
+            ProfileFile.start(Path.of(file), Profiler::cpu);
         } catch (IOException | InvalidPathException e) {
             throw Settings.invalid("runnext.cpuprofile", "a file that can be written (" + e + ")", file);
         } catch (IllegalStateException e) {

@@ -3,6 +3,7 @@ package io.runnext.internal.trace;
 import io.runnext.internal.jdk.StackGuard;
 import io.runnext.internal.jdk.Stacks;
 import io.runnext.internal.scheduler.SchedulerCore;
+import io.runnext.internal.support.ExitHook;
 import io.runnext.internal.support.Settings;
 import io.runnext.internal.support.Warning;
 import java.io.Closeable;
@@ -60,7 +61,7 @@ public final class Recording {
     private final Origins origins = new Origins();
     private final Sampler sampler = new Sampler(Stacks::of);
     private final Thread thread = new Thread(null, this::run, "runnext-trace", 0, false);
-    private final Thread atExit = new Thread(null, this::stopAtExit, "runnext-trace-exit", 0, false);
+    private final ExitHook atExit = new ExitHook("runnext-trace-exit", this::stopAtExit);
     private final AtomicLong wantedUntil = new AtomicLong();
     private volatile Transcriber stretch;
     private volatile long stopTime = RUNNING;
@@ -113,11 +114,7 @@ public final class Recording {
     }
 
     private Recording launch() {
-        try {
-            Runtime.getRuntime().addShutdownHook(atExit);
-        } catch (IllegalStateException _) {
-            // The JVM is exiting. A shutdown hook may trace its own work, and stops the trace itself.
-        }
+        atExit.add();
         try {
             thread.setDaemon(true);
             thread.start();
@@ -204,11 +201,7 @@ public final class Recording {
 
     private void letGo() {
         stretch.detach();
-        try {
-            Runtime.getRuntime().removeShutdownHook(atExit);
-        } catch (IllegalStateException _) {
-            // The JVM is exiting, and the hook is running.
-        }
+        atExit.remove();
     }
 
     private void record() throws IOException {
