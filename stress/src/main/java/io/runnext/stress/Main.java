@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 @CommandLine.Command(
         name = "runnext stress",
         mixinStandardHelpOptions = true,
-        description = "Looks for concurrency bugs in runnext. Without a command it runs all, which takes hours.")
+        description = "Looks for concurrency bugs in runnext. Without a command it runs all, for about an hour.")
 public final class Main implements Callable<Integer> {
     private static final List<Mode> MODES = List.of(Mode.LIBRARY, Mode.AGENT);
 
